@@ -1,1 +1,70 @@
-fn main(){}
+//! Assembles the ROMs. Fixed entry points cut the system ROM into many gaps, so its source is
+//! measured first, then packed, then assembled at the addresses found.
+
+mod assemble;
+mod check;
+mod layout;
+mod output;
+mod pack;
+mod source;
+
+use std::ops::Range;
+use std::path::Path;
+use std::process::ExitCode;
+use std::{env, fs, thread};
+
+use assemble::Assembly;
+use layout::Layout;
+use source::Source;
+
+const SYSTEM_ROM: Range<usize> = 0xD000..0x1_0000;
+
+fn main() -> ExitCode {
+    println!("cargo::rerun-if-changed=roms");
+    match build_system_rom() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(message) => {
+            eprintln!("{message}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn build_system_rom() -> Result<(), String> {
+    let source = Source::read("system")?;
+    let sizes = assemble::measure(&source)?;
+    let layout = Layout::new(&source, &sizes, SYSTEM_ROM).map_err(|fault| {
+        format!(
+            "{fault}\n{}",
+            output::usage(&source, sizes, SYSTEM_ROM.len())
+        )
+    })?;
+    let (assembly, repacked) = thread::scope(|scope| {
+        let repacked = scope.spawn(|| assemble::assemble(&source, &layout.other_origins()));
+        (assemble_checked(&source, &layout), repacked.join())
+    });
+    let (assembly, repacked) = (assembly?, repacked.expect("the assembler does not panic")?);
+
+    let sizes = assembly.lines.iter().map(|line| line.bytes.len());
+    let mut usage = output::usage(&source, sizes, SYSTEM_ROM.len());
+    for &piece in &layout.dropped {
+        usage += &format!("dropped for lack of space: {}\n", source.describe(piece));
+    }
+    write("system.rom", output::image(&assembly, SYSTEM_ROM))?;
+    write("system-repacked.rom", output::image(&repacked, SYSTEM_ROM))?;
+    write("system-listing.tsv", output::listing(&source, &assembly))?;
+    write("system-symbols.tsv", output::symbols(&assembly))?;
+    write("system-usage.txt", usage)
+}
+
+fn assemble_checked(source: &Source, layout: &Layout) -> Result<Assembly, String> {
+    let assembly = assemble::assemble(source, &layout.origins())?;
+    check::pieces_stand_alone(source, &assembly)?;
+    Ok(assembly)
+}
+
+fn write(name: &str, contents: impl AsRef<[u8]>) -> Result<(), String> {
+    let folder = env::var_os("OUT_DIR").ok_or("OUT_DIR must name the folder to write to")?;
+    let path = Path::new(&folder).join(name);
+    fs::write(&path, contents).map_err(|error| format!("{}: {error}", path.display()))
+}

@@ -1,0 +1,153 @@
+//! The assembly source, cut into the pieces that the packer places.
+//!
+//! Two directives are ours rather than the assembler's. `#piece` starts a unit that may go
+//! anywhere, as does the top of each file; `#piece optional` marks one to drop if space runs out,
+//! and `#piece optional GROUP` one that goes first, along with the rest of its group.
+//! `#at $FDED` pins the next byte, and with it the whole piece.
+
+use std::ops::Range;
+use std::path::Path;
+use std::{fs, io};
+
+pub struct File {
+    /// The path from `roms/`, with forward slashes.
+    pub name: String,
+    /// Indices into [`Source::lines`].
+    pub lines: Range<usize>,
+}
+
+pub struct Line {
+    pub file: usize,
+    pub piece: usize,
+    pub text: String,
+}
+
+impl Line {
+    /// The line without its comment. A semicolon in a string cuts it short, which no caller minds.
+    pub fn code(&self) -> &str {
+        self.text.split(';').next().unwrap_or_default().trim()
+    }
+
+    /// The label that the line defines, and the rest of its code.
+    pub fn label_and_statement(&self) -> (Option<&str>, &str) {
+        let is_name = |name: &str| {
+            name.chars()
+                .all(|c| c.is_alphanumeric() || "._".contains(c))
+        };
+        match self.code().split_once(':') {
+            Some((label, rest)) if is_name(label) => (Some(label), rest.trim()),
+            _ => (None, self.code()),
+        }
+    }
+
+    /// The mnemonic or directive.
+    pub fn operation(&self) -> &str {
+        let statement = self.label_and_statement().1;
+        statement.split_whitespace().next().unwrap_or_default()
+    }
+}
+
+pub struct Piece {
+    pub lines: Range<usize>,
+    /// For an optional piece, its group, which is empty if it stands alone.
+    pub optional: Option<String>,
+    /// The line and address of each `#at`.
+    pub pins: Vec<(usize, usize)>,
+}
+
+#[derive(Default)]
+pub struct Source {
+    pub files: Vec<File>,
+    pub lines: Vec<Line>,
+    pub pieces: Vec<Piece>,
+}
+
+impl Source {
+    /// Reads every `.asm` file under `roms/FOLDER`.
+    pub fn read(folder: &str) -> Result<Self, String> {
+        let mut files = Vec::new();
+        collect(folder, &mut files).map_err(|error| format!("roms/{folder}: {error}"))?;
+        files.sort();
+        let mut source = Self::default();
+        for (name, text) in files {
+            source.add_file(name, &text)?;
+        }
+        Ok(source)
+    }
+
+    fn add_file(&mut self, name: String, text: &str) -> Result<(), String> {
+        let (file, first) = (self.files.len(), self.lines.len());
+        let lines = first..first + text.lines().count();
+        self.files.push(File { name, lines });
+        self.start_piece(None);
+        for text in text.lines() {
+            let code = text.split(';').next().unwrap_or_default();
+            let words: Vec<_> = code.split_whitespace().collect();
+            let mut pin = None;
+            let mut well_formed = true;
+            match words[..] {
+                ["#piece"] => self.start_piece(None),
+                ["#piece", "optional"] => self.start_piece(Some("")),
+                ["#piece", "optional", group] => self.start_piece(Some(group)),
+                ["#at", address] => {
+                    let digits = address.strip_prefix('$');
+                    pin = digits.and_then(|digits| usize::from_str_radix(digits, 16).ok());
+                    well_formed = pin.is_some();
+                }
+                ["#piece" | "#at" | "#addr" | "#align" | "#res", ..] => well_formed = false,
+                _ => {}
+            }
+            let (index, piece) = (self.lines.len(), self.pieces.len() - 1);
+            let text = text.to_owned();
+            self.lines.push(Line { file, piece, text });
+            self.pieces[piece].lines.end = index + 1;
+            self.pieces[piece].pins.extend(pin.map(|pin| (index, pin)));
+            if !well_formed {
+                return Err(format!(
+                    "{}: place code with `#piece [optional [GROUP]]` and `#at $ADDRESS` only",
+                    self.place(index)
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn start_piece(&mut self, optional: Option<&str>) {
+        self.pieces.push(Piece {
+            lines: self.lines.len()..self.lines.len(),
+            optional: optional.map(str::to_owned),
+            pins: Vec::new(),
+        });
+    }
+
+    /// A line's file and number, for messages.
+    pub fn place(&self, line: usize) -> String {
+        let file = &self.files[self.lines[line].file];
+        format!("roms/{}:{}", file.name, line - file.lines.start + 1)
+    }
+
+    /// A piece's first label and its place, for messages.
+    pub fn describe(&self, piece: usize) -> String {
+        let lines = self.pieces[piece].lines.clone();
+        let mut labels = self.lines[lines.clone()].iter();
+        let label = labels.find_map(|line| line.label_and_statement().0);
+        format!(
+            "{} ({})",
+            label.unwrap_or("the piece"),
+            self.place(lines.start)
+        )
+    }
+}
+
+fn collect(folder: &str, files: &mut Vec<(String, String)>) -> io::Result<()> {
+    for entry in fs::read_dir(Path::new("roms").join(folder))? {
+        let entry = entry?;
+        let name = format!("{folder}/{}", entry.file_name().to_string_lossy());
+        if entry.path().is_dir() {
+            collect(&name, files)?;
+        } else if name.ends_with(".asm") {
+            files.push((name, fs::read_to_string(entry.path())?));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,56 @@
+; The Monitor's memory cells, and the hardware.
+
+WINDOW_LEFT    = $20
+WINDOW_WIDTH   = $21
+WINDOW_TOP     = $22
+WINDOW_BOTTOM  = $23    ; the first row below the window
+CURSOR_COLUMN  = $24    ; from the window's left
+CURSOR_ROW     = $25    ; from the screen's top
+BLOCK_ROW      = $26    ; 2 bytes: the address of a lo-res row
+TEXT_ROW       = $28    ; 2 bytes: the address of the cursor's row, plus the window's left
+SCROLL_ROW     = $2A    ; 2 bytes: the row being filled by a scroll
+LAST_COLUMN    = $2C    ; where HLINE ends
+LAST_ROW       = $2D    ; where VLINE ends
+OPERAND_LENGTH = $2F    ; an instruction's length, less 1
+BLOCK_COLOUR   = $30    ; the lo-res colour, in both nibbles
+VIDEO_MASK     = $32    ; $FF normal, $7F flashing, $3F inverse
+PROMPT         = $33
+OUTPUT_HOOK    = $36    ; 2 bytes (CSW)
+INPUT_HOOK     = $38    ; 2 bytes (KSW)
+MONITOR_PC     = $3A    ; 2 bytes
+RANGE_START    = $3C    ; 2 bytes each: a command's addresses
+RANGE_END      = $3E
+DEPOSIT_AT     = $40
+RANGE_TARGET   = $42
+SAVED_A        = $45
+SAVED_X        = $46
+SAVED_Y        = $47
+SAVED_P        = $48
+SAVED_S        = $49
+KEY_WAIT_COUNT = $4E    ; 2 bytes, which programs take as a random seed
+
+INPUT_BUFFER     = $0200
+BREAK_VECTOR     = $03F0
+RESET_VECTOR     = $03F2
+RESET_CHECK      = $03F4    ; the vector's high byte XOR $A5, when it is valid
+AMPERSAND_JUMP   = $03F5
+CONTROL_Y_JUMP   = $03F8
+NMI_JUMP         = $03FB
+INTERRUPT_VECTOR = $03FE
+
+KEYBOARD         = $C000    ; bit 7: a key is waiting
+KEYBOARD_STROBE  = $C010
+CASSETTE_OUT     = $C020
+SPEAKER          = $C030
+SHOW_GRAPHICS    = $C050
+SHOW_TEXT        = $C051
+SHOW_FULL        = $C052
+SHOW_MIXED       = $C053
+SHOW_PAGE_1      = $C054
+SHOW_PAGE_2      = $C055
+SHOW_LORES       = $C056
+SHOW_HIRES       = $C057
+ANNUNCIATORS     = $C058
+CASSETTE_IN      = $C060
+PADDLES          = $C064
+PADDLE_TRIGGER   = $C070
