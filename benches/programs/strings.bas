@@ -1,0 +1,12 @@
+10 REM BUILDS, SORTS AND CUTS UP STRINGS, SO THAT THEY MUST BE COLLECTED
+20 INPUT R: DIM W$(40): X = RND(-1)
+30 FOR P = 1 TO R
+40 FOR I = 1 TO 40: A$ = ""
+50 FOR J = 1 TO 8: A$ = A$ + CHR$(65 + RND(1) * 26): NEXT
+60 W$(I) = A$ + STR$(I): NEXT
+70 FOR I = 2 TO 40: A$ = W$(I): J = I
+80 IF W$(J - 1) > A$ THEN W$(J) = W$(J - 1): J = J - 1: GOTO 80
+90 W$(J) = A$: NEXT
+100 FOR I = 1 TO 40: A$ = RIGHT$(W$(I),4) + LEFT$(W$(I),4)
+110 S = S + ASC(A$) + LEN(A$) + VAL(MID$(W$(I),9)): NEXT
+120 NEXT: PRINT S
