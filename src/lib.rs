@@ -1,0 +1,4 @@
+//! xval.
+
+pub mod applesoft;
+pub mod stats;
