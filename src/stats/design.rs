@@ -1,0 +1,93 @@
+//! What a study measures, and the true curves that its subjects are drawn from.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Fitter, Line, Model, Scalar, Threshold};
+
+/// The angles, source models and noise levels of a study. The default is Collyer's.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Design {
+    /// The angles at which times are measured, in ascending order.
+    pub angles: Vec<f64>,
+    /// The standard deviations of the noise, one for each cell of a source.
+    pub noise: Vec<f64>,
+    /// The thresholds to try; `None` means each angle that leaves at least two above it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub candidates: Option<Vec<f64>>,
+    /// The linear source.
+    pub linear: Line,
+    /// The threshold source.
+    pub threshold: Threshold,
+}
+
+impl Default for Design {
+    fn default() -> Self {
+        Design {
+            angles: (0..30)
+                .step_by(3)
+                .chain((30..=180).step_by(30))
+                .map(f64::from)
+                .collect(),
+            noise: vec![42.5, 200.0, 425.0, 650.0, 850.0],
+            candidates: None,
+            linear: Line {
+                slope: 14.4,
+                intercept: 1034.0,
+            },
+            threshold: Threshold {
+                level: 1114.0,
+                threshold: 21.0,
+                slope: 11.0,
+                intercept: 1499.0,
+            },
+        }
+    }
+}
+
+impl Design {
+    /// The noise-free time at each angle when `source` is the truth.
+    pub fn means<S: Scalar>(&self, source: Model) -> Vec<S> {
+        let constant = S::from_constant;
+        let line = Line {
+            slope: constant(self.linear.slope),
+            intercept: constant(self.linear.intercept),
+        };
+        let threshold = Threshold {
+            level: constant(self.threshold.level),
+            threshold: constant(self.threshold.threshold),
+            slope: constant(self.threshold.slope),
+            intercept: constant(self.threshold.intercept),
+        };
+        let mean = |angle| match source {
+            Model::Linear => line.at(angle),
+            Model::Threshold => threshold.at(angle),
+        };
+        self.angles
+            .iter()
+            .map(|&angle| mean(constant(angle)).stored())
+            .collect()
+    }
+
+    /// The fitter for these angles and candidate thresholds.
+    pub fn fitter<S: Scalar>(&self) -> Result<Fitter<S>, DesignError> {
+        Fitter::new(&self.angles, self.candidates.as_deref())
+    }
+}
+
+/// Why the models cannot be fitted to a design.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum DesignError {
+    /// There are too few angles for a level and a line.
+    #[error("the threshold model needs at least 3 angles, and there are {0}")]
+    TooFewAngles(usize),
+    /// An angle is repeated, out of order or not a number.
+    #[error("the angles must be finite, different and in ascending order, and {0} is not")]
+    MisplacedAngle(f64),
+    /// A candidate threshold leaves one of the two pieces without enough angles.
+    #[error("the candidate threshold {0} needs an angle at or below it and two angles above it")]
+    UnusableCandidate(f64),
+    /// The list of candidate thresholds is empty.
+    #[error("the list of candidate thresholds is empty")]
+    NoCandidates,
+}
