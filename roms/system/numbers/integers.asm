@@ -1,0 +1,164 @@
+; Conversion between FAC and integers.
+
+; ---- float_signed_word (GIVAYF, $E2F2)
+; Load FAC with an integer.
+; In:    A:Y the integer; for float_word, its sign in the carry
+; Out:   FAC; the expression's type ($11) is numeric
+; Uses:  A, X, Y
+#at $E2F2
+float_signed_word:
+        cmp #$80
+float_word:
+        sty FAC+2
+        sta FAC+1
+        lda #0
+        sta $11
+        sta FAC+3
+        jmp finish_float_word
+
+; ---- float_unsigned_byte (SNGFLT, $E301)
+; As float_signed_word, for Y.
+#at $E301
+float_unsigned_byte:
+        lda #0
+        beq float_signed_word   ; always
+
+; ---- function_sgn (SGN)
+function_sgn:
+        jsr sign_of_fac         ; and fall through
+
+; ---- float_signed_byte
+; As float_signed_word, for A.
+float_signed_byte:
+        tay
+        bpl float_unsigned_byte
+        lda #$FF
+        bmi float_signed_word   ; always
+
+; ---- float_unsigned_word
+; As float_signed_word, for an unsigned A:Y.
+float_unsigned_word:
+        clc
+        bcc float_word          ; always
+
+#piece
+; ---- whole_part
+; Round FAC, copy it to ARG, and take its INT.
+whole_part:
+        jsr round_to_arg        ; and fall through
+
+; ---- function_int (INT)
+; Round FAC down to a whole number. From 2^31 up it is left as it is.
+; Out:   FAC; UNITS_BYTE, below 2^31
+; Uses:  A, X, Y
+function_int:
+        ldy FAC_EXPONENT
+        cpy #128 + 32
+        bcc .fractional
+        rts
+.fractional:
+        jsr floor_mantissa
+        sty UNITS_BYTE
+        ldy #128 + 32
+        bne float_mantissa      ; always
+
+finish_float_word:
+        sta FAC+4
+        ror
+        sta FAC_SIGN
+        ldy #128 + 16
+float_mantissa:                 ; which is in two's complement, with Y as its exponent
+        lda #0
+        sta FAC_GUARD
+        bit FAC_SIGN
+        bpl .positive
+        jsr negate_mantissa
+.positive:
+        tya
+        jmp normalise
+
+#piece
+; ---- fac_to_subscript
+; As fac_to_integer, from 0 to 32767.
+fac_to_subscript:
+        jsr sign_of_fac
+        bmi not_an_integer      ; else fall through
+
+; ---- fac_to_integer (AYINT, $E10C)
+; Round FAC down to a signed word. Applesoft refuses -32768, yet takes -32768.00049.
+; Out:   A:Y and INTEGER_HIGH:INTEGER_LOW; N and Z from A; raises ILLEGAL QUANTITY
+; Uses:  X, FAC, ARG
+#at $E10C
+fac_to_integer:
+        ldx FAC_EXPONENT
+        cpx #128 + 16
+        bcc floor_mantissa
+        lda #<integer_loophole
+        jsr compare_constant
+        beq floor_mantissa
+not_an_integer:
+        jmp illegal_quantity
+
+; ---- floor_mantissa
+; Round FAC, which is below 2^31, down to a whole number.
+; Out:   FAC+1 to FAC+4 in two's complement; the low word in A:Y; N and Z from A
+; Uses:  X
+floor_mantissa:
+        jsr sign_of_fac
+        php
+        bpl .shift
+        jsr negate_mantissa     ; floor(-m / 2^n) is NOT ((m - 1) >> n)
+        jsr invert_mantissa
+.shift: lda #128 + 32
+        sec
+        sbc FAC_EXPONENT
+        jsr shift_right
+        plp
+        bpl .done
+        jsr invert_mantissa
+.done:  ldy INTEGER_LOW
+        lda INTEGER_HIGH
+        rts
+
+#piece
+; ---- fac_to_integer_variable
+; As fac_to_integer, but rounding first, for assignment to a % variable. Applesoft
+; leaves the guard byte doubled, or halved again if the exponent rose, and that can
+; take a negative number one lower.
+fac_to_integer_variable:
+        ldy FAC_EXPONENT
+        lda FAC_GUARD
+        pha
+        jsr round_fac
+        pla
+        asl
+        cpy FAC_EXPONENT
+        beq .guard
+        lsr
+.guard: sta FAC_GUARD
+        jmp fac_to_integer
+
+#piece
+; ---- fac_to_address (GETADR, $E752)
+; As fac_to_integer, for anything within 65536 of zero. The result is in $50-$51 as well.
+#at $E752
+fac_to_address:
+        ldx FAC_EXPONENT
+        cpx #128 + 17
+        bcs out_of_range
+        jsr floor_mantissa
+        sta $51
+        sty $50
+        rts
+
+; ---- fac_to_byte
+; As fac_to_integer, from 0 to 255. The result is in X as well.
+fac_to_byte:
+        jsr fac_to_subscript
+        ldx INTEGER_LOW
+        cmp #0
+        bne out_of_range
+        rts
+
+out_of_range:
+        jmp illegal_quantity

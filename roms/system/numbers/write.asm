@@ -1,0 +1,171 @@
+; Writing decimal text.
+
+; ---- print_unsigned_word (LINPRT, $ED24)
+; In:    A:X the number
+; Uses:  all, FAC
+#at $ED24
+print_unsigned_word:
+        stx INTEGER_LOW
+        ldy INTEGER_LOW
+        jsr float_unsigned_word
+        jmp print_fac
+
+; ---- print_fac (PRNTFAC, $ED2E)
+; Uses:  all, FAC
+#at $ED2E
+print_fac:
+        jsr format_fac
+        jmp print_number_text
+
+; ---- format_fac (FOUT, $ED34)
+; Write FAC with up to nine digits. It is scaled to a whole number of just that many,
+; and the text is stacked from its last character back.
+; Out:   7-bit text at NUMBER_TEXT, ended by 0; Y:A its address, X its length
+; Uses:  all, FAC
+#at $ED34
+format_fac:
+        jsr sign_of_fac
+        sta RESULT_SIGN
+        jsr scale_to_nine_digits
+        lda #0
+        sta DECIMAL_SEEN        ; nonzero once trailing zeros are behind us
+        pha
+        ldy #9                  ; the index of the last character before any E
+        ldx DECIMAL_SCALE
+        inx                     ; the index of the point
+        cpx #10
+        bcc .digits
+        iny
+        inx
+        beq .digits             ; hundredths get a tenth digit, a leading 0
+
+        lda DECIMAL_SCALE
+        ldy #"+"
+        cmp #$80
+        bcc .magnitude
+        ldy #"-"
+        eor #$FF
+.magnitude:
+        adc #0
+        ldx #"0"
+.tens:  cmp #10
+        bcc .units
+        sbc #10
+        inx
+        bne .tens               ; always
+.units: ora #"0"
+        pha
+        txa
+        pha
+        tya
+        pha
+        lda #"E"
+        pha
+        ldy #9
+        ldx #1
+
+.digits:
+        stx DECIMAL_POINT
+        sty DECIMAL_PLACE
+.place: lda DECIMAL_PLACE
+        cmp DECIMAL_POINT
+        bne .digit
+        lda #"."
+        ldx DECIMAL_SEEN
+        inc DECIMAL_SEEN
+        bne .keep               ; always
+.digit: jsr take_last_digit
+        tay
+        ora DECIMAL_SEEN
+        sta DECIMAL_SEEN
+        tax
+        tya
+        ora #"0"
+.keep:  dex
+        bmi .next
+        pha
+.next:  dec DECIMAL_PLACE
+        bpl .place
+
+        ldx #$FF
+        lda #"-"
+        bit RESULT_SIGN
+        bmi .store
+.copy:  pla
+.store: inx
+        sta NUMBER_TEXT,x
+        tay
+        bne .copy
+        iny
+        rts
+
+#piece
+; ---- scale_to_nine_digits
+; Out:   FAC+1 to FAC+4 the nine leading digits of ABS(FAC) as an integer;
+;        DECIMAL_SCALE the power of ten of the first; both 0 for zero
+; Uses:  all
+scale_to_nine_digits:
+        lsr FAC_SIGN
+        lda FAC_EXPONENT
+        sta DECIMAL_SCALE
+        beq .round
+        ldx #8
+        cmp #128 + 1
+        bcs .start
+        lda #<constant_billion
+        jsr multiply_constant
+        ldx #-1
+.start: stx DECIMAL_SCALE
+.high:  lda #<nine_digits_high
+        jsr compare_constant
+        bpl .low
+        jsr scale_down
+        jmp .high
+.up:    jsr scale_up
+.low:   lda #<nine_digits_low
+        jsr compare_constant
+        bpl .up
+.round: lda #<constant_half
+        jsr add_constant
+        jmp floor_mantissa
+
+#piece
+; ---- take_last_digit
+; Divide the integer in FAC+1 to FAC+4 by ten.
+; Out:   A the remainder
+; Uses:  X, Y
+take_last_digit:
+        ldx #0
+.zero:  inx                     ; leading zero bytes stay zero
+        lda FAC,x
+        bne .start
+        cpx #4
+        bne .zero
+.start: lda #0
+.byte:  ldy #8
+.bit:   asl FAC,x
+        rol
+        cmp #10
+        bcc .next
+        sbc #10
+        inc FAC,x
+.next:  dey
+        bne .bit
+        inx
+        cpx #5
+        bne .byte
+        rts
+
+#piece
+; ---- print_number_text
+; Print the text that format_fac left.
+print_number_text:
+        sta DECIMAL_PLACE       ; A is 0
+.character:
+        ldx DECIMAL_PLACE
+        lda NUMBER_TEXT,x
+        beq .done
+        jsr OUTDO
+        inc DECIMAL_PLACE
+        bne .character          ; always
+.done:  rts
