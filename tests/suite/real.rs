@@ -10,13 +10,13 @@ use crate::support::shared;
 
 type Outcome = Result<Real, ArithmeticError>;
 
-fn unpack(hex: &str) -> [u8; 5] {
+pub fn unpack(hex: &str) -> [u8; 5] {
     let [_, _, _, packed @ ..] = u64::from_str_radix(hex, 16).unwrap().to_be_bytes();
     packed
 }
 
 /// As the vectors write a result.
-fn written(outcome: Outcome) -> String {
+pub fn written(outcome: Outcome) -> String {
     match outcome.and_then(Real::to_packed) {
         Ok(bytes) => bytes.map(|byte| format!("{byte:02X}")).concat(),
         Err(error) => error.to_string(),
@@ -24,7 +24,7 @@ fn written(outcome: Outcome) -> String {
 }
 
 /// Checks that `compute` gives the last column of every row from the others.
-fn check_vectors(name: &str, compute: impl Fn(&[&str]) -> String) {
+pub fn check_vectors(name: &str, mut compute: impl FnMut(&[&str]) -> String) {
     let Some(path) = shared(&format!("applesoft/numbers/{name}.tsv")) else {
         return;
     };
@@ -290,23 +290,26 @@ fn rnd_matches_the_recorded_vectors() {
     });
 }
 
+/// Lines that set R, and how R prints.
+pub const KNOWN_QUIRKS: [(&str, &str); 13] = [
+    ("R=7^2", "49.0000001"),
+    ("R=-2^2", "4"),
+    ("R=INT(.7*10)", "6"),
+    ("X=.7*10:R=INT(X)", "7"),
+    ("A=16777217:R=1*A", "16777216.5"),
+    ("A=16777217:R=A*1", "16777217"),
+    ("R=1-1E-10=1", "1"),
+    ("R=1=1-1E-10", "0"),
+    ("I%=-.1*10:R=I%", "-2"),
+    ("R=.009", "9E-03"),
+    ("R=1.7E38*1", "OVERFLOW"),
+    ("R=0/0", "DIVISION BY ZERO"),
+    ("R=SQR(-1)", "ILLEGAL QUANTITY"),
+];
+
 #[test]
 fn the_known_quirks_are_kept() {
-    for (program, printed) in [
-        ("R=7^2", "49.0000001"),
-        ("R=-2^2", "4"),
-        ("R=INT(.7*10)", "6"),
-        ("X=.7*10:R=INT(X)", "7"),
-        ("A=16777217:R=1*A", "16777216.5"),
-        ("A=16777217:R=A*1", "16777217"),
-        ("R=1-1E-10=1", "1"),
-        ("R=1=1-1E-10", "0"),
-        ("I%=-.1*10:R=I%", "-2"),
-        ("R=.009", "9E-03"),
-        ("R=1.7E38*1", "OVERFLOW"),
-        ("R=0/0", "DIVISION BY ZERO"),
-        ("R=SQR(-1)", "ILLEGAL QUANTITY"),
-    ] {
+    for (program, printed) in KNOWN_QUIRKS {
         let outcome = Line::run(program, &[]).map_or_else(|e| e.to_string(), |r| r.to_string());
         assert_eq!(outcome, printed, "{program}");
     }
