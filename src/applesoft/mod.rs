@@ -1,7 +1,24 @@
-//! What the host knows of Applesoft BASIC.
+//! What the host knows of Applesoft: its numbers, tokens, programs and variables.
 
+pub mod address;
+mod characters;
+mod check;
+mod diagnostic;
+mod file;
+mod listing;
+mod program;
 mod real;
 mod rnd;
+pub mod token;
+mod tokenise;
+mod variables;
 
+pub use characters::{printable, typed};
+pub use check::{Finding, Trap, check};
+pub use diagnostic::{Diagnostic, Mark, Severity};
+pub use file::Source;
+pub use program::{Line, Program};
+pub use tokenise::tokenise;
+pub use variables::{Array, Value, Variable, Variables, stored_name};
 pub use real::{ArithmeticError, Real};
 pub use rnd::{Orbit, Rnd};

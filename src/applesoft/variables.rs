@@ -1,0 +1,174 @@
+//! Reads BASIC's variables and arrays from a memory image, whatever state it is in.
+
+use super::address::{self, word};
+use super::printable;
+
+const VARIABLE_SIZE: usize = 7;
+/// An array's name, total size and number of dimensions.
+const ARRAY_HEADER: usize = 5;
+
+/// What a variable or an array element holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Value<'m> {
+    /// A real number, as its five packed bytes.
+    Real([u8; 5]),
+    /// The value of a `%` variable.
+    Integer(i16),
+    /// The characters of a `$` variable.
+    String(&'m [u8]),
+    /// A function, as the address of its formula.
+    Function(u16),
+}
+
+/// A simple variable, or a function.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variable<'m> {
+    /// The name as it is stored: `X`, `N1%`, `A$` or `FN F`.
+    pub name: String,
+    /// The address of the value.
+    pub address: u16,
+    /// The value.
+    pub value: Value<'m>,
+}
+
+/// An array.
+#[derive(Clone, Debug)]
+pub struct Array<'m> {
+    /// The name as it is stored, without brackets: `X`, `N1%` or `A$`.
+    pub name: String,
+    /// The number of elements along each dimension, in the order of the subscripts: one more than DIM said.
+    pub dimensions: Vec<usize>,
+    kind: Kind,
+    start: usize,
+    count: usize,
+    memory: &'m [u8],
+}
+
+/// The variables in a memory image. Reading stops at the first entry that makes no sense.
+#[derive(Clone, Copy, Debug)]
+pub struct Variables<'m> {
+    memory: &'m [u8],
+}
+
+impl<'m> Variables<'m> {
+    /// Looks at `memory`, which starts at address 0.
+    pub fn new(memory: &'m [u8]) -> Self {
+        Self { memory }
+    }
+
+    /// The simple variables and functions, in order of creation.
+    pub fn simple(self) -> impl Iterator<Item = Variable<'m>> {
+        let (start, end) = self.region(address::VARIABLES_START, address::ARRAYS_START);
+        (start..end.saturating_sub(VARIABLE_SIZE - 1)).step_by(VARIABLE_SIZE).map_while(move |at| {
+            let (name, kind) = name(&self.memory[at..])?;
+            Some(Variable { name, address: (at + 2) as u16, value: kind.read(self.memory, at + 2)? })
+        })
+    }
+
+    /// The arrays, in order of creation.
+    pub fn arrays(self) -> impl Iterator<Item = Array<'m>> {
+        let (mut at, end) = self.region(address::ARRAYS_START, address::ARRAYS_END);
+        std::iter::from_fn(move || {
+            let rest = self.memory.get(at..end)?;
+            let entry = rest.get(..word(rest, 2).into())?;
+            let (name, kind) = name(entry)?;
+            let header = ARRAY_HEADER + 2 * usize::from(*entry.get(ARRAY_HEADER - 1)?);
+            let (counts, _) = entry.get(ARRAY_HEADER..header)?.as_chunks();
+            let dimensions: Vec<usize> = counts.iter().rev().map(|&count| u16::from_be_bytes(count).into()).collect();
+            let count = dimensions.iter().try_fold(1, |count: usize, &length| count.checked_mul(length))?;
+            let array = Array { name, dimensions, kind, start: at + header, count, memory: self.memory };
+            at += entry.len();
+            (count.checked_mul(kind.size())? <= entry.len() - header).then_some(array)
+        })
+    }
+
+    /// The simple variable that BASIC means by `name`, of which two characters and the type count.
+    pub fn get(self, name: &str) -> Option<Variable<'m>> {
+        let name = stored_name(name);
+        self.simple().find(|variable| variable.name == name)
+    }
+
+    /// The array that BASIC means by `name`, given without brackets.
+    pub fn array(self, name: &str) -> Option<Array<'m>> {
+        let name = stored_name(name);
+        self.arrays().find(|array| array.name == name)
+    }
+
+    fn region(self, start: u16, end: u16) -> (usize, usize) {
+        let pointer = |at| usize::from(word(self.memory, at)).min(self.memory.len());
+        (pointer(start), pointer(end))
+    }
+}
+
+impl<'m> Array<'m> {
+    /// Every element, with the first subscript varying fastest.
+    pub fn values(&self) -> impl Iterator<Item = Value<'m>> {
+        (0..self.count).map_while(|index| self.kind.read(self.memory, self.start + index * self.kind.size()))
+    }
+
+    /// The address of the element with these subscripts, if they are in range.
+    pub fn address(&self, subscripts: &[usize]) -> Option<u16> {
+        if subscripts.len() != self.dimensions.len() || self.count == 0 {
+            return None;
+        }
+        let mut from_slowest = subscripts.iter().zip(&self.dimensions).rev();
+        let index = from_slowest.try_fold(0, |index, (&at, &length)| (at < length).then(|| index * length + at))?;
+        Some((self.start + index * self.kind.size()) as u16)
+    }
+
+    /// The element with these subscripts, if they are in range.
+    pub fn get(&self, subscripts: &[usize]) -> Option<Value<'m>> {
+        self.kind.read(self.memory, self.address(subscripts)?.into())
+    }
+}
+
+/// The part of a name that Applesoft keeps: `Total%` is `TO%`.
+pub fn stored_name(name: &str) -> String {
+    let name = name.trim().to_ascii_uppercase();
+    let (prefix, name) = name.strip_prefix("FN").map_or(("", &name[..]), |rest| ("FN ", rest.trim_start()));
+    let stem = name.trim_end_matches(['$', '%']);
+    format!("{prefix}{stem:.2}{}", &name[stem.len()..])
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Kind {
+    Real,
+    Integer,
+    String,
+    Function,
+}
+
+impl Kind {
+    /// Bytes to an array element.
+    fn size(self) -> usize {
+        match self {
+            Self::Real | Self::Function => 5,
+            Self::Integer => 2,
+            Self::String => 3,
+        }
+    }
+
+    fn read(self, memory: &[u8], at: usize) -> Option<Value<'_>> {
+        let bytes = memory.get(at..at + self.size())?;
+        Some(match self {
+            Self::Real => Value::Real(*bytes.first_chunk()?),
+            Self::Integer => Value::Integer(i16::from_be_bytes(*bytes.first_chunk()?)),
+            Self::String if bytes[0] == 0 => Value::String(&[]),
+            Self::String => Value::String(memory.get(word(bytes, 1).into()..)?.get(..bytes[0].into())?),
+            Self::Function => Value::Function(word(bytes, 0)),
+        })
+    }
+}
+
+/// The name that opens `entry`, whose two high bits give the kind.
+fn name(entry: &[u8]) -> Option<(String, Kind)> {
+    let &[first, second] = entry.first_chunk()?;
+    let letters = [first & 0x7F, second & 0x7F];
+    let stem = printable(&letters[..if letters[1] == 0 { 1 } else { 2 }]);
+    letters[0].is_ascii_uppercase().then(|| match (first >> 7, second >> 7) {
+        (0, 0) => (stem, Kind::Real),
+        (0, _) => (stem + "$", Kind::String),
+        (_, 0) => (format!("FN {stem}"), Kind::Function),
+        _ => (stem + "%", Kind::Integer),
+    })
+}
