@@ -11,10 +11,14 @@ TEXT_ROW       = $28    ; 2 bytes: the address of the cursor's row, plus the win
 SCROLL_ROW     = $2A    ; 2 bytes: the row being filled by a scroll
 LAST_COLUMN    = $2C    ; where HLINE ends
 LAST_ROW       = $2D    ; where VLINE ends
+MONITOR_TEMP   = $2E    ; scratch that no routine holds across a call
 OPERAND_LENGTH = $2F    ; an instruction's length, less 1
 BLOCK_COLOUR   = $30    ; the lo-res colour, in both nibbles
+COMMAND_MODE   = $31    ; the last of : . + - on a command line, or 0
 VIDEO_MASK     = $32    ; $FF normal, $7F flashing, $3F inverse
 PROMPT         = $33
+COMMAND_INDEX  = $34    ; the next character of the command line
+OUTPUT_KEPT_Y  = $35
 OUTPUT_HOOK    = $36    ; 2 bytes (CSW)
 INPUT_HOOK     = $38    ; 2 bytes (KSW)
 MONITOR_PC     = $3A    ; 2 bytes
@@ -28,6 +32,27 @@ SAVED_Y        = $47
 SAVED_P        = $48
 SAVED_S        = $49
 KEY_WAIT_COUNT = $4E    ; 2 bytes, which programs take as a random seed
+
+; Cells that serve a second purpose.
+SLOT_POINTER   = $00    ; 2 bytes, at power-on only
+OTHER_NIBBLE   = $2A    ; the half of a lo-res byte that a plot leaves alone
+LISTED_OPCODE  = $2C
+OPERAND_FORM   = $2D
+NAME_BITS_LOW  = $2C
+NAME_BITS_HIGH = $44
+
+; Keys and screen characters have bit 7 set.
+HIGH_BIT        = $80
+KEY_CONTROL_C   = $83
+KEY_BELL        = $87
+KEY_LEFT        = $88
+KEY_LINE_FEED   = $8A
+KEY_RETURN      = $8D
+KEY_CONTROL_S   = $93
+KEY_RIGHT       = $95
+KEY_CONTROL_X   = $98
+KEY_ESCAPE      = $9B
+KEY_SPACE       = $A0
 
 INPUT_BUFFER     = $0200
 BREAK_VECTOR     = $03F0
@@ -54,3 +79,4 @@ ANNUNCIATORS     = $C058
 CASSETTE_IN      = $C060
 PADDLES          = $C064
 PADDLE_TRIGGER   = $C070
+RELEASE_CARD_ROM = $CFFF
