@@ -2,3 +2,4 @@
 
 pub mod applesoft;
 pub mod stats;
+pub mod table;

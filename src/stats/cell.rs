@@ -94,6 +94,14 @@ pub struct Estimate {
     pub standard_error: f64,
 }
 
+impl Estimate {
+    /// A count's share of some independent trials, with its binomial standard error.
+    pub(crate) fn share(count: f64, trials: f64) -> Self {
+        let value = count / trials;
+        Estimate { value, standard_error: (value * (1.0 - value) / trials).sqrt() }
+    }
+}
+
 /// The paper's Figure 2 at one noise level: with equal priors, the probability that a model was the
 /// source, given that it won. It is `None` for a model that never won.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

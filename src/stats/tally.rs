@@ -1,6 +1,6 @@
 //! Sums over subjects, in constant memory, that threads and SIMD lanes can merge.
 
-use super::{Cell, Columns, Model, Number, Scores};
+use super::{Cell, Columns, Estimate, Model, Number, Scores};
 
 /// The highest power of the margins that is summed: their correlation's standard error needs it.
 const ORDER: usize = 4;
@@ -127,8 +127,8 @@ impl Tally {
             (origin + offset, (squares / (count - 1.0) / count).sqrt())
         };
         let rate = |wins: f64| {
-            let rate = wins / count;
-            (rate, (rate * (1.0 - rate) / count).sqrt())
+            let Estimate { value, standard_error } = Estimate::share(wins, count);
+            (value, standard_error)
         };
         let estimates = Columns {
             conv_linear: mean(0, origin.conv_linear),

@@ -1,0 +1,123 @@
+//! What a fit to a researcher's data reports.
+
+use serde::Serialize;
+
+use super::Options;
+use crate::stats::{Criteria, Line, Model, Threshold};
+
+/// The results for a whole table.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Analysis {
+    /// How it was run.
+    pub options: Options,
+    /// Each subject who has enough angles.
+    pub subjects: Vec<SubjectFit>,
+    /// The fit to the mean of those subjects' means. With one subject, it is that subject's.
+    pub overall: SubjectFit,
+    /// The subjects who have too few angles. They are not in the overall fit either.
+    pub subjects_left_out: Vec<LeftOut>,
+    /// The random halvings that cross-validation averages over, or `None` if the trials came in two sets.
+    pub halvings: Option<usize>,
+    /// What a reader should know about the data and their treatment.
+    pub notes: Vec<String>,
+}
+
+/// A subject with fewer than four angles.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct LeftOut {
+    /// The subject's label.
+    pub subject: String,
+    /// Different angles, after folding.
+    pub angles: usize,
+    /// Trials.
+    pub trials: usize,
+}
+
+/// Both models, fitted to one subject's mean time at each angle.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct SubjectFit {
+    /// The subject's label.
+    pub subject: String,
+    /// The line.
+    pub linear: Fitted<Line>,
+    /// The threshold model.
+    pub threshold: Fitted<Threshold>,
+    /// The flat piece covers only the lowest angle, which is no evidence of a threshold.
+    pub level_on_one_angle: bool,
+    /// The angles that cross-validation used: those with trials in both halves. 0 if it can't be done.
+    pub cross_validated_angles: usize,
+    /// The standard error of a half's mean time. Without cross-validation, the SD of the line's residuals.
+    pub noise: f64,
+    /// The model that each method prefers.
+    pub winners: Winners,
+    /// How well this design tells the two fitted curves apart. `None` if the means are all equal.
+    pub identification: Option<Identification>,
+    /// A plain statement of what these data can and cannot decide.
+    pub conclusion: String,
+    /// What was fitted, by ascending angle.
+    pub means: Vec<Mean>,
+}
+
+/// A model's parameters and scores. A score is 1 − SSE/SST, or 0 where there is no variance to explain.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Fitted<M> {
+    /// The parameters.
+    #[serde(flatten)]
+    pub model: M,
+    /// The conventional fit, on the means that gave the parameters.
+    pub fit: f64,
+    /// The fit of one half's model to the other half, averaged over both directions and all halvings.
+    pub cv_fit: Option<f64>,
+}
+
+/// The time at one angle.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Mean {
+    /// In degrees, from 0 to 180.
+    pub angle: f64,
+    /// The mean time.
+    pub time: f64,
+    /// The trials behind it.
+    pub trials: usize,
+}
+
+/// The model that each method prefers. A tie goes to the line.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Winners {
+    /// By conventional fit, which the line can't win outright.
+    pub conventional: Model,
+    /// By cross-validation, if it can be done.
+    pub cross_validation: Option<Model>,
+    /// By each criterion that has enough angles.
+    #[serde(flatten)]
+    pub criteria: Criteria<Model>,
+}
+
+/// The paper's experiment, run on a subject's two fitted curves as if they were the only possibilities.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Identification {
+    /// At the subject's noise level, after the share of the curves' difference that noise explains is removed.
+    #[serde(flatten)]
+    pub corrected: Chance,
+    /// The chance with the curves just as they were fitted. It is too high, since fitted noise passes for signal.
+    pub uncorrected: f64,
+    /// How often means drawn from the line favour the threshold model as much as these do.
+    pub p_value: f64,
+    /// Data sets simulated from each curve.
+    pub simulations: u64,
+    /// The corrected chance from an eighth of the noise to eight times it. Single subjects have it only in tables of up to 100.
+    pub against_noise: Vec<Chance>,
+}
+
+/// How well one cross-validation identifies the source, at one noise level.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Chance {
+    /// The standard deviation of the noise.
+    pub noise: f64,
+    /// The chance that the winner is the source, if each curve is as likely. A guess scores 0.5.
+    pub chance: f64,
+    /// The same, given that the line won.
+    pub if_linear_wins: Option<f64>,
+    /// The same, given that the threshold model won.
+    pub if_threshold_wins: Option<f64>,
+}
