@@ -46,6 +46,16 @@ impl Default for Design {
 }
 
 impl Design {
+    /// The default design as a TOML file, with comments.
+    pub const TEMPLATE: &str = include_str!("design.toml");
+
+    /// Reads a file like [`TEMPLATE`](Self::TEMPLATE). Its angles may come in any order.
+    pub fn from_toml(text: &str) -> Result<Self, toml::de::Error> {
+        let mut design: Design = toml::from_str(text)?;
+        design.angles.sort_by(f64::total_cmp);
+        Ok(design)
+    }
+
     /// The noise-free time at each angle when `source` is the truth.
     pub fn means<S: Scalar>(&self, source: Model) -> Vec<S> {
         let constant = S::from_constant;

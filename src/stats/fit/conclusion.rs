@@ -29,7 +29,10 @@ pub(super) fn sentence(fit: &SubjectFit) -> String {
             "These data favour a threshold after {threshold}° over a straight line, by {method} and by more than noise explains; they cannot rule out other curves that bend."
         ),
         Model::Threshold => format!(
-            "The threshold model wins by {method}, but by no more than noise could bring about: these data cannot decide between a line and a threshold."
+            "The threshold model wins by {method}, but not clearly enough at this noise: these data cannot decide between a line and a threshold."
+        ),
+        Model::Linear if identification.p_value <= SELDOM && !fit.level_on_one_angle => format!(
+            "The line wins by {method}, yet a true line seldom lets the threshold model fit so much better: these data hint at a bend, but cannot decide."
         ),
         Model::Linear => format!(
             "The line wins by {method}: these data give no good evidence of a threshold, and cannot rule out one that is small beside the noise or falls between the angles tested."
