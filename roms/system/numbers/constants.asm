@@ -4,9 +4,9 @@
 #at $D000
 number_constants:
 constant_quarter:       byte $7F, $00, $00, $00, $00
+constant_minus_half:    byte $80                        ; and the next four
 constant_half:          byte $80, $00, $00, $00, $00
 constant_ten:           byte $84, $20, $00, $00, $00
-constant_minus_half:    byte $80, $80, $00, $00, $00
 constant_root_two:      byte $81, $35, $04, $F3, $34
 constant_log_of_two:    byte $80, $31, $72, $17, $F8
 constant_root_half:     byte $80, $35, $04, $F3, $34

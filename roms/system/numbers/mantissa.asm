@@ -3,6 +3,7 @@
 ; ---- shift_right
 ; Shift the mantissa right, leaving the exponent alone.
 ; In:    A the number of bits
+; Out:   Z set
 ; Uses:  A, Y
 shift_right:
         cmp #40

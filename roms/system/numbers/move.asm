@@ -78,10 +78,7 @@ store_fac_at_pointer:
         jsr round_and_pack
         ldy #1
         sta (NUMBER_POINTER),y
-        dey
-        lda FAC_EXPONENT
-        sta (NUMBER_POINTER),y
-        ldy #2
+        iny
         lda FAC+2
         sta (NUMBER_POINTER),y
         iny
@@ -89,6 +86,9 @@ store_fac_at_pointer:
         sta (NUMBER_POINTER),y
         iny
         lda FAC+4
+        sta (NUMBER_POINTER),y
+        ldy #0
+        lda FAC_EXPONENT
         sta (NUMBER_POINTER),y
         rts
 

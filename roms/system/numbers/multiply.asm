@@ -18,10 +18,11 @@ multiply_arg:
         lda FAC_EXPONENT
         beq .zero
         jsr set_aside_mantissa
-        ldx #4
-.byte:  lda RIGHT_MANTISSA,x
-        beq .skip
-        lsr                     ; the multiplier leaves the guard byte as the product enters
+        ldx #5
+.first: dex                     ; zero bytes at the low end add nothing
+        lda RIGHT_MANTISSA,x
+        beq .first
+.byte:  lsr                     ; the multiplier leaves the guard byte as the product enters
         sta FAC_GUARD
         ldy #8
 .bit:   bcc .shift
@@ -46,22 +47,18 @@ multiply_arg:
         dey
         bne .bit
 .next:  dex
-        bpl .byte
+        bmi .exponent
+        lda RIGHT_MANTISSA,x
+        bne .byte
+        cmp RIGHT_MANTISSA+1,x  ; after another zero byte, Applesoft shifts one bit too far
+        adc #8
+        jsr shift_right
+        beq .next               ; always
+.exponent:
         lda ARG_EXPONENT
         clc
         adc FAC_EXPONENT
         jmp set_biased_exponent
-
-.skip:  lda FAC+1               ; nothing to shift while the product is still empty
-        ora FAC+2
-        ora FAC+3
-        ora FAC+4
-        beq .next
-        lda #0
-        cmp RIGHT_MANTISSA+1,x  ; after another zero byte, Applesoft shifts one bit too far
-        adc #8
-        jsr shift_right
-        jmp .next
 .zero:  jmp zero_fac
 
 #piece

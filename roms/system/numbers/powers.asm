@@ -57,15 +57,16 @@ power_arg:
         jsr push_fac
         asl ARG_SIGN
         bcc .sign
-        jsr exchange
-        jsr push_fac
-        jsr exchange
         asl UNITS_BYTE          ; powers too large for INT to touch count as even
-        jsr whole_part
-        jsr compare_arg
-        beq .whole
-        jmp illegal_quantity
-.whole: jsr pop_arg
+        jsr function_int
+        jsr push_fac
+        ldy #5
+.whole: tsx                     ; the power and its INT must be the same five bytes
+        pla
+        cmp $0106,x
+        bne .fractional
+        dey
+        bne .whole
         lsr UNITS_BYTE
 .sign:  ror RESULT_SIGN
         jsr exchange
@@ -76,6 +77,8 @@ power_arg:
         jsr function_exp
         lda RESULT_SIGN
         jmp negate_if_minus
+.fractional:
+        jmp illegal_quantity
 
 #piece
 ; ---- function_exp (EXP, $EF09)
