@@ -1,0 +1,97 @@
+//! The main board's address decoding: which part answers each I/O address.
+
+use serde::{Deserialize, Serialize};
+
+use super::game_port::GamePort;
+use super::keyboard::Keyboard;
+use super::language_card::LanguageCard;
+use super::scanner;
+use super::switches::VideoSwitches;
+use crate::cpu::{Access, Devices, HIGH_START, Memory};
+
+/// Everything in the machine but the processor and its memory.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Board {
+    pub keyboard: Keyboard,
+    pub video: VideoSwitches,
+    pub game_port: GamePort,
+    pub annunciators: [bool; 4],
+    pub language_card: Option<LanguageCard>,
+    pub quiet_io: bool,
+    #[serde(skip)]
+    pub probes: Probes,
+}
+
+/// The host's instruments, which are no part of the machine's state.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Probes {
+    /// While the speaker is recorded, the cycles at which it has toggled.
+    pub speaker_toggles: Option<Vec<u64>>,
+    pub stop_on_poll: bool,
+    polled_in_vain: bool,
+}
+
+impl Board {
+    /// Changes the keyboard, keeping memory's copy of its latch current.
+    pub fn with_keyboard<T>(&mut self, memory: &mut Memory, change: impl FnOnce(&mut Keyboard) -> T) -> T {
+        let result = change(&mut self.keyboard);
+        memory.set_latch(self.keyboard.latch());
+        result
+    }
+
+    /// The effects that reads and writes share.
+    fn touch(&mut self, Access { address, cycle }: Access, is_read: bool, memory: &mut Memory) {
+        match address {
+            0xC010..=0xC01F => self.with_keyboard(memory, Keyboard::clear_strobe),
+            0xC030..=0xC03F => {
+                if let Some(toggles) = &mut self.probes.speaker_toggles {
+                    toggles.push(cycle);
+                }
+            }
+            0xC050..=0xC057 => self.video.touch(address),
+            0xC058..=0xC05F => self.annunciators[usize::from(address >> 1 & 3)] = address & 1 != 0,
+            0xC070..=0xC07F => self.game_port.trigger(cycle),
+            0xC080..=0xC08F => {
+                if let Some(card) = &mut self.language_card {
+                    card.touch(address, is_read, memory);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn floating_bus(&self, cycle: u64, memory: &Memory) -> u8 {
+        memory.bytes()[usize::from(scanner::fetched_address(cycle, self.video))]
+    }
+}
+
+impl Devices for Board {
+    fn read(&mut self, access: Access, memory: &mut Memory) -> u8 {
+        self.touch(access, true, memory);
+        match access.address {
+            0xC000..=0xC00F => {
+                let has_key = self.with_keyboard(memory, Keyboard::offer_key);
+                self.probes.polled_in_vain = !has_key && self.probes.stop_on_poll;
+                self.keyboard.latch()
+            }
+            _ if self.quiet_io => 0,
+            0xC060..=0xC06F => {
+                let input = self.game_port.input(access.address, access.cycle);
+                u8::from(input) << 7 | self.floating_bus(access.cycle, memory) & 0x7F
+            }
+            _ => self.floating_bus(access.cycle, memory),
+        }
+    }
+
+    fn write(&mut self, access: Access, value: u8, memory: &mut Memory) {
+        if access.address < HIGH_START {
+            self.touch(access, false, memory);
+        } else if let Some(card) = &mut self.language_card {
+            card.write(access.address, value, memory);
+        }
+    }
+
+    fn wants_pause(&mut self) -> bool {
+        std::mem::take(&mut self.probes.polled_in_vain)
+    }
+}

@@ -1,0 +1,18 @@
+//! The Apple II+: memory, keyboard, video, speaker and cards around a 6502.
+//!
+//! A [`Machine`] takes keys and yields text, pixels and cycle counts. It does no I/O of its own.
+
+mod apple2;
+mod board;
+pub mod clock;
+mod game_port;
+mod keyboard;
+mod language_card;
+mod rom;
+mod scanner;
+mod switches;
+pub mod text;
+
+pub use apple2::{Config, KEYIN, Machine, MachineState, Stop};
+pub use rom::Rom;
+pub use switches::VideoSwitches;
