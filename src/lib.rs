@@ -1,5 +1,10 @@
 //! xval.
 
 pub mod applesoft;
+#[doc(hidden)]
+pub mod cli;
+pub mod cpu;
+pub mod machine;
+pub mod report;
 pub mod stats;
 pub mod table;

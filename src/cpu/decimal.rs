@@ -9,16 +9,30 @@ fn with_flag(status: u8, flag: u8, on: bool) -> u8 {
 /// The status after ADC: Z is binary, and N and V precede the high digit's adjustment.
 pub(super) fn add_status(status: u8, a: u8, operand: u8, carry: u8) -> u8 {
     let low_digit_carries = (a & 0x0F) + (operand & 0x0F) + carry > 9;
-    let high = (a & 0xF0).wrapping_add(operand & 0xF0).wrapping_add(u8::from(low_digit_carries) << 4);
-    let status = with_flag(status, flag::ZERO, a.wrapping_add(operand).wrapping_add(carry) == 0);
+    let high = (a & 0xF0)
+        .wrapping_add(operand & 0xF0)
+        .wrapping_add(u8::from(low_digit_carries) << 4);
+    let status = with_flag(
+        status,
+        flag::ZERO,
+        a.wrapping_add(operand).wrapping_add(carry) == 0,
+    );
     let status = with_flag(status, flag::NEGATIVE, high & 0x80 != 0);
-    with_flag(status, flag::OVERFLOW, (a ^ high) & (operand ^ high) & 0x80 != 0)
+    with_flag(
+        status,
+        flag::OVERFLOW,
+        (a ^ high) & (operand ^ high) & 0x80 != 0,
+    )
 }
 
 /// The status after SBC: N and Z are binary.
 pub(super) fn subtract_status(status: u8, a: u8, operand: u8, carry: u8) -> u8 {
     let binary = a.wrapping_add(!operand).wrapping_add(carry);
-    with_flag(with_flag(status, flag::ZERO, binary == 0), flag::NEGATIVE, binary & 0x80 != 0)
+    with_flag(
+        with_flag(status, flag::ZERO, binary == 0),
+        flag::NEGATIVE,
+        binary & 0x80 != 0,
+    )
 }
 
 /// Adjusts each digit of ARR's binary result, judging by the digits of the value it rotated.

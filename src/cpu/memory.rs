@@ -31,7 +31,11 @@ pub struct Memory {
 impl Memory {
     fn new(rom: &[u8; HIGH_SIZE]) -> Self {
         let block = Box::new([0; ADDRESSES + SCRATCH_SIZE]);
-        let mut memory = Self { block, rom: Arc::new(*rom), shows_rom: false };
+        let mut memory = Self {
+            block,
+            rom: Arc::new(*rom),
+            shows_rom: false,
+        };
         memory.show_rom();
         memory
     }
@@ -39,7 +43,9 @@ impl Memory {
     /// Every address's byte. In the devices' window, only [`LATCH`] means anything.
     #[inline]
     pub fn bytes(&self) -> &[u8; ADDRESSES] {
-        self.block.first_chunk().expect("the block is longer than the address space")
+        self.block
+            .first_chunk()
+            .expect("the block is longer than the address space")
     }
 
     /// The 48K of RAM.
@@ -110,7 +116,12 @@ pub(super) struct AddressSpace<D> {
 
 impl<D: Devices> AddressSpace<D> {
     pub fn new(rom: &[u8; HIGH_SIZE], devices: D) -> Self {
-        Self { memory: Memory::new(rom), devices, instruction: 0, touched_devices: false }
+        Self {
+            memory: Memory::new(rom),
+            devices,
+            instruction: 0,
+            touched_devices: false,
+        }
     }
 
     #[cold]

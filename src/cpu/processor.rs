@@ -44,7 +44,11 @@ impl<D: Devices> Cpu<D> {
     /// A processor with zeroed RAM and `rom` in high memory, not yet reset.
     pub fn new(rom: &[u8; HIGH_SIZE], devices: D, _core: Core) -> Self {
         let reference = Reference::new(AddressSpace::new(rom, devices));
-        Self { reference, traps: AddressSet::default(), trapped_at: None }
+        Self {
+            reference,
+            traps: AddressSet::default(),
+            trapped_at: None,
+        }
     }
 
     /// Runs until something pauses it, or to the first instruction boundary at or after cycle `until`.

@@ -79,8 +79,17 @@ pub struct Reference<B: Bus> {
 impl<B: Bus> Reference<B> {
     /// A processor with cleared registers, not yet reset.
     pub fn new(bus: B) -> Self {
-        let bus = Clocked { bus, cycles: 0, data: 0, write_twice: false, replaced: 0 };
-        let mut core = Self { chip: CPU::new(bus, Nmos6502), jammed: false };
+        let bus = Clocked {
+            bus,
+            cycles: 0,
+            data: 0,
+            write_twice: false,
+            replaced: 0,
+        };
+        let mut core = Self {
+            chip: CPU::new(bus, Nmos6502),
+            jammed: false,
+        };
         core.set_registers(Registers::default());
         core
     }
@@ -177,7 +186,8 @@ impl<B: Bus> Reference<B> {
 
     #[inline(always)]
     fn set_status(&mut self, status: u8) {
-        self.chip.registers.status = Status::from_bits_truncate(status & !flag::BREAK | flag::UNUSED);
+        self.chip.registers.status =
+            Status::from_bits_truncate(status & !flag::BREAK | flag::UNUSED);
     }
 
     #[inline(always)]
@@ -213,7 +223,8 @@ impl<B: Bus> Reference<B> {
         if matches!(op, Op::PLA | Op::PLP | Op::RTS | Op::RTI) {
             self.read(self.stack_address());
         }
-        self.chip.execute_instruction((op, mode, OpInput::UseImplied));
+        self.chip
+            .execute_instruction((op, mode, OpInput::UseImplied));
         match op {
             Op::RTS => _ = self.read(self.chip.registers.program_counter.wrapping_sub(1)),
             Op::PLP | Op::RTI => self.set_status(self.registers().p),
@@ -235,7 +246,8 @@ impl<B: Bus> Reference<B> {
         }
         self.read(next);
         let distance = i16::from(offset).cast_unsigned();
-        self.chip.execute_instruction((op, Mode::Relative, OpInput::UseRelative(distance)));
+        self.chip
+            .execute_instruction((op, Mode::Relative, OpInput::UseRelative(distance)));
         let target = self.chip.registers.program_counter;
         if same_page(next, target) != target {
             self.read(same_page(next, target));
@@ -257,13 +269,23 @@ impl<B: Bus> Reference<B> {
     #[inline(always)]
     fn step_addressed(&mut self, op: Op, mode: Mode) {
         use Op::*;
-        let modifies = matches!(op, ASL | LSR | ROL | ROR | INC | DEC | SLO | SRE | RLA | RRA | DCP | ISC);
+        let modifies = matches!(
+            op,
+            ASL | LSR | ROL | ROR | INC | DEC | SLO | SRE | RLA | RRA | DCP | ISC
+        );
         let address = self.resolve(mode, modifies || op == STA);
         if matches!(op, NOPZ | NOPZX | NOPA | NOPAX) {
             self.read(address);
         } else {
             self.chip.memory.write_twice = modifies;
-            self.execute(op, mode, OpInput::UseAddress { address, page_crossed: false });
+            self.execute(
+                op,
+                mode,
+                OpInput::UseAddress {
+                    address,
+                    page_crossed: false,
+                },
+            );
         }
     }
 
@@ -339,7 +361,8 @@ impl<B: Bus> Reference<B> {
     }
 
     fn load(&mut self, op: Op, value: u8) {
-        self.chip.execute_instruction((op, Mode::Immediate, OpInput::UseImmediate(value)));
+        self.chip
+            .execute_instruction((op, Mode::Immediate, OpInput::UseImmediate(value)));
     }
 
     /// The six opcodes that the crate leaves out: LXA, and the stores masked by their own address.
@@ -365,7 +388,9 @@ impl<B: Bus> Reference<B> {
         let [_, base_high] = address.wrapping_sub(index.into()).to_le_bytes();
         let value = value & base_high.wrapping_add(1);
         let high = if high == base_high { high } else { value };
-        self.chip.memory.write(u16::from_le_bytes([low, high]), value);
+        self.chip
+            .memory
+            .write(u16::from_le_bytes([low, high]), value);
     }
 }
 

@@ -41,7 +41,14 @@ pub struct Registers {
 
 impl Default for Registers {
     fn default() -> Self {
-        Self { pc: 0, a: 0, x: 0, y: 0, s: 0, p: flag::UNUSED }
+        Self {
+            pc: 0,
+            a: 0,
+            x: 0,
+            y: 0,
+            s: 0,
+            p: flag::UNUSED,
+        }
     }
 }
 

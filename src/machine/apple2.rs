@@ -61,7 +61,11 @@ impl MachineState {
     pub fn is_whole(&self) -> bool {
         self.ram.len() == usize::from(IO_START)
             && self.cycles < 1 << 62
-            && self.board.language_card.as_ref().is_none_or(LanguageCard::is_whole)
+            && self
+                .board
+                .language_card
+                .as_ref()
+                .is_none_or(LanguageCard::is_whole)
     }
 }
 
@@ -83,7 +87,10 @@ impl Machine {
         let mut cpu = Cpu::new(rom.bytes(), board, config.core);
         cpu.set_trap(KEYIN, true);
         cpu.reset();
-        Self { cpu, stops: BTreeSet::new() }
+        Self {
+            cpu,
+            stops: BTreeSet::new(),
+        }
     }
 
     /// Runs until something stops it, or to the first instruction boundary at or after `cycle`.
@@ -158,7 +165,10 @@ impl Machine {
     /// Types 7-bit codes, a newline as RETURN. Each key waits until the ROM or a program asks for
     /// one, so none is lost.
     pub fn type_keys(&mut self, keys: impl AsRef<[u8]>) {
-        let codes = keys.as_ref().iter().map(|&key| if key == b'\n' { b'\r' } else { key });
+        let codes = keys
+            .as_ref()
+            .iter()
+            .map(|&key| if key == b'\n' { b'\r' } else { key });
         self.with_keyboard(|keyboard| keyboard.type_ahead(codes));
     }
 
@@ -194,7 +204,13 @@ impl Machine {
 
     /// The cycles at which the speaker has toggled since the last call. The first call starts recording.
     pub fn take_speaker_toggles(&mut self) -> Vec<u64> {
-        self.cpu.hardware_mut().0.probes.speaker_toggles.replace(Vec::new()).unwrap_or_default()
+        self.cpu
+            .hardware_mut()
+            .0
+            .probes
+            .speaker_toggles
+            .replace(Vec::new())
+            .unwrap_or_default()
     }
 
     /// The video mode.
@@ -269,7 +285,10 @@ impl Machine {
             cycles: self.cycles(),
             jammed: self.cpu.is_jammed(),
             ram: self.memory()[..usize::from(IO_START)].to_vec(),
-            board: Board { probes: Default::default(), ..self.cpu.devices().clone() },
+            board: Board {
+                probes: Default::default(),
+                ..self.cpu.devices().clone()
+            },
         }
     }
 
@@ -279,9 +298,13 @@ impl Machine {
     /// # Panics
     /// Unless [`MachineState::is_whole`].
     pub fn restore(&mut self, state: &MachineState) {
-        self.cpu.resume_from(state.registers, state.cycles, state.jammed);
+        self.cpu
+            .resume_from(state.registers, state.cycles, state.jammed);
         let (board, memory) = self.cpu.hardware_mut();
-        *board = Board { probes: std::mem::take(&mut board.probes), ..state.board.clone() };
+        *board = Board {
+            probes: std::mem::take(&mut board.probes),
+            ..state.board.clone()
+        };
         memory.ram_mut().copy_from_slice(&state.ram);
         memory.set_latch(board.keyboard.latch());
         match &board.language_card {

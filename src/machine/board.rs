@@ -33,7 +33,11 @@ pub(super) struct Probes {
 
 impl Board {
     /// Changes the keyboard, keeping memory's copy of its latch current.
-    pub fn with_keyboard<T>(&mut self, memory: &mut Memory, change: impl FnOnce(&mut Keyboard) -> T) -> T {
+    pub fn with_keyboard<T>(
+        &mut self,
+        memory: &mut Memory,
+        change: impl FnOnce(&mut Keyboard) -> T,
+    ) -> T {
         let result = change(&mut self.keyboard);
         memory.set_latch(self.keyboard.latch());
         result

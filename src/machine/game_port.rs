@@ -39,10 +39,16 @@ mod tests {
 
     #[test]
     fn a_running_timer_is_not_restarted() {
-        let mut port = GamePort { paddles: [Some(10), None, None, None], ..GamePort::default() };
+        let mut port = GamePort {
+            paddles: [Some(10), None, None, None],
+            ..GamePort::default()
+        };
         port.trigger(1000);
         port.trigger(1050);
         assert!(port.input(0xC064, 1109) && !port.input(0xC064, 1110));
-        assert!(port.input(0xC065, 100_000), "an empty socket never times out");
+        assert!(
+            port.input(0xC065, 100_000),
+            "an empty socket never times out"
+        );
     }
 }

@@ -89,6 +89,9 @@ mod tests {
         assert!(keyboard.begin_wait());
         assert!(!keyboard.begin_wait());
         keyboard.type_ahead(*b"A");
-        assert_eq!((keyboard.latch(), keyboard.is_awaited()), (b'A' | STROBE, false));
+        assert_eq!(
+            (keyboard.latch(), keyboard.is_awaited()),
+            (b'A' | STROBE, false)
+        );
     }
 }

@@ -19,7 +19,13 @@ pub(super) struct LanguageCard {
 
 impl Default for LanguageCard {
     fn default() -> Self {
-        Self { ram: vec![0; 4 * BANK_SIZE], bank2: true, readable: false, writable: true, primed: false }
+        Self {
+            ram: vec![0; 4 * BANK_SIZE],
+            bank2: true,
+            readable: false,
+            writable: true,
+            primed: false,
+        }
     }
 }
 

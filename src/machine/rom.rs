@@ -11,13 +11,19 @@ pub struct Rom(Arc<[u8; HIGH_SIZE]>);
 impl Rom {
     /// xval's own ROM.
     pub fn built_in() -> Self {
-        Self(Arc::new([0; HIGH_SIZE]))
+        Self(Arc::new(*include_bytes!(concat!(
+            env!("OUT_DIR"),
+            "/system.rom"
+        ))))
     }
 
     /// The ROM in a dump.
     pub fn from_dump(dump: &[u8]) -> anyhow::Result<Self> {
         let Ok(image) = dump.try_into() else {
-            anyhow::bail!("it has {} bytes, but an Apple II+ ROM has 12,288", dump.len());
+            anyhow::bail!(
+                "it has {} bytes, but an Apple II+ ROM has 12,288",
+                dump.len()
+            );
         };
         Ok(Self(Arc::new(image)))
     }

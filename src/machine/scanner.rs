@@ -7,16 +7,27 @@ const BLANKING_CYCLES: u16 = 25;
 
 pub(super) fn fetched_address(cycle: u64, switches: VideoSwitches) -> u16 {
     let in_frame = cycle % CYCLES_PER_FRAME;
-    let (line, position) = ((in_frame / CYCLES_PER_LINE) as u16, (in_frame % CYCLES_PER_LINE) as u16);
+    let (line, position) = (
+        (in_frame / CYCLES_PER_LINE) as u16,
+        (in_frame % CYCLES_PER_LINE) as u16,
+    );
     let horizontal = position.saturating_sub(1);
     let vertical = if line < 256 { line } else { line - 6 };
-    let offset = horizontal % 8 + 8 * ((13 + horizontal / 8 + 5 * (vertical / 64)) % 16) + 128 * (vertical / 8 % 8);
+    let offset = horizontal % 8
+        + 8 * ((13 + horizontal / 8 + 5 * (vertical / 64)) % 16)
+        + 128 * (vertical / 8 % 8);
     let page = 1 + u16::from(switches.page2);
     let in_text_rows = switches.mixed && vertical & 0xA0 == 0xA0;
     if switches.hires && !switches.text && !in_text_rows {
         0x2000 * page + 0x400 * (vertical % 8) + offset
     } else {
-        0x400 * page + offset + if position < BLANKING_CYCLES { 0x1000 } else { 0 }
+        0x400 * page
+            + offset
+            + if position < BLANKING_CYCLES {
+                0x1000
+            } else {
+                0
+            }
     }
 }
 
@@ -26,9 +37,19 @@ mod tests {
 
     #[test]
     fn follows_the_beam_through_a_frame() {
-        let text = VideoSwitches { text: true, ..VideoSwitches::default() };
-        let hires = VideoSwitches { hires: true, ..VideoSwitches::default() };
-        let mixed_page2 = VideoSwitches { mixed: true, page2: true, ..hires };
+        let text = VideoSwitches {
+            text: true,
+            ..VideoSwitches::default()
+        };
+        let hires = VideoSwitches {
+            hires: true,
+            ..VideoSwitches::default()
+        };
+        let mixed_page2 = VideoSwitches {
+            mixed: true,
+            page2: true,
+            ..hires
+        };
         for (cycle, expected) in [
             (1, [0x1468, 0x2068, 0x4068]),
             (24, [0x147F, 0x207F, 0x407F]),
@@ -39,7 +60,10 @@ mod tests {
             (16640, [0x17E0, 0x2BE0, 0x1BE0]),
             (17029 + CYCLES_PER_FRAME, [0x079F, 0x3F9F, 0x0B9F]),
         ] {
-            assert_eq!([text, hires, mixed_page2].map(|mode| fetched_address(cycle, mode)), expected);
+            assert_eq!(
+                [text, hires, mixed_page2].map(|mode| fetched_address(cycle, mode)),
+                expected
+            );
         }
     }
 }

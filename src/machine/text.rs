@@ -19,6 +19,14 @@ pub fn character(byte: u8) -> char {
 
 /// The page's rows, without trailing spaces.
 pub fn lines(memory: &[u8; 0x10000], page2: bool) -> Vec<String> {
-    let line = |index| row(memory, index, page2).iter().copied().map(character).collect::<String>();
-    (0..ROWS).map(|index| line(index).trim_end().to_owned()).collect()
+    let line = |index| {
+        row(memory, index, page2)
+            .iter()
+            .copied()
+            .map(character)
+            .collect::<String>()
+    };
+    (0..ROWS)
+        .map(|index| line(index).trim_end().to_owned())
+        .collect()
 }

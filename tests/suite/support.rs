@@ -20,3 +20,8 @@ pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1986);
     proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
 }
+
+/// The `xval` command.
+pub fn xval() -> assert_cmd::Command {
+    assert_cmd::Command::new(env!("CARGO_BIN_EXE_xval"))
+}

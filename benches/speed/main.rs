@@ -1,0 +1,11 @@
+//! Every speed figure, each measured beside its baseline: `cargo bench`.
+
+mod yardstick;
+
+use criterion::Criterion;
+
+fn main() {
+    let mut criterion = Criterion::default().sample_size(10).configure_from_args();
+    yardstick::bench(&mut criterion);
+    criterion.final_summary();
+}

@@ -1,0 +1,74 @@
+//! Options that several subcommands share.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use clap::Args;
+
+use crate::cpu::Core;
+use crate::machine::{Config, Rom};
+use crate::report::text::count;
+
+const MAX_JOBS: i64 = 1024;
+const MAX_ROM_FILE: u64 = 1 << 20;
+
+#[derive(Args)]
+pub(super) struct MachineOptions {
+    /// Use this ROM dump in place of xval's own ROM
+    #[arg(long, value_name = "FILE")]
+    rom: Option<PathBuf>,
+    /// How to execute 6502 code; the results are the same
+    #[arg(long, value_enum, default_value_t)]
+    core: Core,
+}
+
+impl MachineOptions {
+    pub fn rom(&self) -> anyhow::Result<Rom> {
+        let Some(path) = &self.rom else {
+            return Ok(Rom::built_in());
+        };
+        Rom::from_dump(&read_file(path, MAX_ROM_FILE)?)
+            .with_context(|| format!("can't use {} as the ROM", path.display()))
+    }
+
+    pub fn config(&self) -> Config {
+        Config {
+            core: self.core,
+            ..Config::default()
+        }
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Jobs {
+    /// Threads to work on; the results are the same [default: one per core]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_JOBS))]
+    jobs: Option<u16>,
+}
+
+impl Jobs {
+    /// Runs `work` with rayon limited to that many threads.
+    pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> anyhow::Result<T> {
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.jobs.unwrap_or(0).into())
+            .build()?;
+        Ok(pool.install(work))
+    }
+}
+
+/// A user's file, refused if it has more than `limit` bytes.
+pub(super) fn read_file(path: &Path, limit: u64) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .with_context(|| format!("can't read {}", path.display()))?;
+    ensure!(
+        bytes.len() as u64 <= limit,
+        "{} is too big: the limit is {} bytes",
+        path.display(),
+        count(limit)
+    );
+    Ok(bytes)
+}

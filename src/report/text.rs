@@ -1,0 +1,67 @@
+//! Plain text: tables, numbers, durations, and users' words made safe to show.
+
+use std::borrow::Cow;
+
+use comfy_table::{CellAlignment, Table, presets};
+
+/// A borderless table. The first `labels` columns are set to the left, the rest to the right.
+pub(crate) fn table<Row>(
+    labels: usize,
+    header: &[&str],
+    rows: impl IntoIterator<Item = Row>,
+) -> String
+where
+    Row: IntoIterator<Item = String>,
+{
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_header(header);
+    table.add_rows(rows.into_iter().map(Vec::from_iter));
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((if index == 0 { 0 } else { 2 }, 0));
+        column.set_cell_alignment(if index < labels {
+            CellAlignment::Left
+        } else {
+            CellAlignment::Right
+        });
+    }
+    table.trim_fmt()
+}
+
+/// A count with its thousands marked: `12,288`.
+pub(crate) fn count(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+/// A length of time in the unit that suits it: `13.6 hours`.
+pub(crate) fn duration(seconds: f64) -> String {
+    let units = [("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0)];
+    match units
+        .into_iter()
+        .find(|(_, length)| seconds >= 2.0 * length)
+    {
+        Some((unit, length)) => format!("{:.1} {unit}", seconds / length),
+        None => format!("{seconds:.2} seconds"),
+    }
+}
+
+/// A user's text with its control characters spelt out, so that it can't command a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    let spell = |c: char| {
+        if c.is_control() {
+            c.escape_default().collect()
+        } else {
+            String::from(c)
+        }
+    };
+    text.chars().map(spell).collect()
+}
+
+/// A user's text as a CSV field that a spreadsheet won't take for a formula.
+pub(crate) fn spreadsheet_text(text: &str) -> Cow<'_, str> {
+    let is_number = text.parse::<f64>().is_ok_and(f64::is_finite);
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) && !is_number {
+        format!("'{text}").into()
+    } else {
+        text.into()
+    }
+}
