@@ -4,6 +4,7 @@ pub mod applesoft;
 #[doc(hidden)]
 pub mod cli;
 pub mod cpu;
+pub mod harness;
 pub mod machine;
 pub mod report;
 pub mod stats;

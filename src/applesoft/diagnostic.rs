@@ -45,7 +45,11 @@ pub enum Severity {
 
 impl Diagnostic {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), marks: Vec::new(), help: None }
+        Self {
+            message: message.into(),
+            marks: Vec::new(),
+            help: None,
+        }
     }
 
     pub(crate) fn at(mut self, mark: Mark) -> Self {
@@ -72,15 +76,25 @@ impl Diagnostic {
         };
         let mut group = Group::with_title(level.primary_title(safe(&title)));
         for (index, mark) in self.marks.iter().enumerate() {
-            let kind = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
+            let kind = if index == 0 {
+                AnnotationKind::Primary
+            } else {
+                AnnotationKind::Context
+            };
             let (text, span) = mark.excerpt();
             let label = Some(safe(&mark.label)).filter(|label| !label.is_empty());
             let snippet = Snippet::source(text).line_start(mark.row).path(&file_name);
             group = group.element(snippet.annotation(kind.span(span).label(label)));
         }
         let help = self.help.iter().map(|help| Level::HELP.message(safe(help)));
-        let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
-        renderer.term_width(3 * EXCERPT_REACH).render(&[group.elements(help)])
+        let renderer = if colour {
+            Renderer::styled()
+        } else {
+            Renderer::plain()
+        };
+        renderer
+            .term_width(3 * EXCERPT_REACH)
+            .render(&[group.elements(help)])
     }
 }
 

@@ -32,7 +32,8 @@ impl Line {
             }
             spans.push(start..text.len());
             space_due = after;
-            after_operand = keyword.is_none() && !b"(,;:".contains(&byte) && !ends_in_exponent(&text);
+            after_operand =
+                keyword.is_none() && !b"(,;:".contains(&byte) && !ends_in_exponent(&text);
             context = context.after(byte);
         }
         (text, spans)
@@ -68,6 +69,8 @@ impl fmt::Display for Line {
 /// The listing, with a newline after each line.
 impl fmt::Display for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.lines().iter().try_for_each(|line| writeln!(f, "{line}"))
+        self.lines()
+            .iter()
+            .try_for_each(|line| writeln!(f, "{line}"))
     }
 }

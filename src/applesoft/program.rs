@@ -37,7 +37,6 @@ impl Line {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Program {
     lines: Vec<Line>,
-    /// What a saved program carries after its last line, usually machine code.
     appendix: Vec<u8>,
 }
 
@@ -55,7 +54,10 @@ impl Program {
         let start = usize::from(word(memory, address::PROGRAM_START));
         let stored = memory.get(start..).unwrap_or_default();
         let stored = &stored[..stored.len().min(Self::MAX_SIZE - END_MARK.len())];
-        Self { lines: stored_lines(stored).map(|(_, line)| line).collect(), appendix: Vec::new() }
+        Self {
+            lines: stored_lines(stored).map(|(_, line)| line).collect(),
+            appendix: Vec::new(),
+        }
     }
 
     /// Fails with the index of the first line that does not fit (the last, if it is the appendix that doesn't).
@@ -76,6 +78,11 @@ impl Program {
     /// The lines, in the order in which they are stored.
     pub fn lines(&self) -> &[Line] {
         &self.lines
+    }
+
+    /// What a saved program carries after its last line, usually machine code.
+    pub fn appendix(&self) -> &[u8] {
+        &self.appendix
     }
 
     /// The line with this number.
@@ -104,9 +111,17 @@ impl Program {
 /// Like Applesoft's LOAD, this finds a line's end by its closing zero, and the program's end by a link whose high byte is zero.
 pub(super) fn stored_lines(mut bytes: &[u8]) -> impl Iterator<Item = (u16, Line)> {
     std::iter::from_fn(move || {
-        let (header, rest) = bytes.split_first_chunk::<4>().filter(|(header, _)| header[1] != 0)?;
+        let (header, rest) = bytes
+            .split_first_chunk::<4>()
+            .filter(|(header, _)| header[1] != 0)?;
         let length = rest.iter().position(|&byte| byte == 0)?;
         bytes = &rest[length + 1..];
-        Some((word(header, 0), Line { number: word(header, 2), tokens: rest[..length].to_vec() }))
+        Some((
+            word(header, 0),
+            Line {
+                number: word(header, 2),
+                tokens: rest[..length].to_vec(),
+            },
+        ))
     })
 }

@@ -60,7 +60,11 @@ pub(crate) fn pieces(text: &[u8], mut at: usize) -> impl Iterator<Item = Piece> 
             (Context::Code, _) => keyword_at(text, at).unwrap_or((character, at + 1)),
             _ => (character, at + 1),
         };
-        let piece = Piece { byte, span: at..end, context };
+        let piece = Piece {
+            byte,
+            span: at..end,
+            context,
+        };
         (at, context) = (end, context.after(byte));
         Some(piece)
     })
@@ -95,7 +99,13 @@ mod tests {
 
     #[test]
     fn text_is_kept_in_quotes_remarks_and_data() {
-        assert_eq!(tokenise(b"? \"A ?\" : REM  TO:?"), b"\xBA\"A ?\":\xB2  TO:?");
-        assert_eq!(tokenise(b"DATA ?, \"A:TO\" : ? 1 2"), b"\x83 ?, \"A:TO\" :\xBA12");
+        assert_eq!(
+            tokenise(b"? \"A ?\" : REM  TO:?"),
+            b"\xBA\"A ?\":\xB2  TO:?"
+        );
+        assert_eq!(
+            tokenise(b"DATA ?, \"A:TO\" : ? 1 2"),
+            b"\x83 ?, \"A:TO\" :\xBA12"
+        );
     }
 }

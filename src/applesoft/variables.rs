@@ -59,10 +59,16 @@ impl<'m> Variables<'m> {
     /// The simple variables and functions, in order of creation.
     pub fn simple(self) -> impl Iterator<Item = Variable<'m>> {
         let (start, end) = self.region(address::VARIABLES_START, address::ARRAYS_START);
-        (start..end.saturating_sub(VARIABLE_SIZE - 1)).step_by(VARIABLE_SIZE).map_while(move |at| {
-            let (name, kind) = name(&self.memory[at..])?;
-            Some(Variable { name, address: (at + 2) as u16, value: kind.read(self.memory, at + 2)? })
-        })
+        (start..end.saturating_sub(VARIABLE_SIZE - 1))
+            .step_by(VARIABLE_SIZE)
+            .map_while(move |at| {
+                let (name, kind) = name(&self.memory[at..])?;
+                Some(Variable {
+                    name,
+                    address: (at + 2) as u16,
+                    value: kind.read(self.memory, at + 2)?,
+                })
+            })
     }
 
     /// The arrays, in order of creation.
@@ -74,9 +80,22 @@ impl<'m> Variables<'m> {
             let (name, kind) = name(entry)?;
             let header = ARRAY_HEADER + 2 * usize::from(*entry.get(ARRAY_HEADER - 1)?);
             let (counts, _) = entry.get(ARRAY_HEADER..header)?.as_chunks();
-            let dimensions: Vec<usize> = counts.iter().rev().map(|&count| u16::from_be_bytes(count).into()).collect();
-            let count = dimensions.iter().try_fold(1, |count: usize, &length| count.checked_mul(length))?;
-            let array = Array { name, dimensions, kind, start: at + header, count, memory: self.memory };
+            let dimensions: Vec<usize> = counts
+                .iter()
+                .rev()
+                .map(|&count| u16::from_be_bytes(count).into())
+                .collect();
+            let count = dimensions
+                .iter()
+                .try_fold(1, |count: usize, &length| count.checked_mul(length))?;
+            let array = Array {
+                name,
+                dimensions,
+                kind,
+                start: at + header,
+                count,
+                memory: self.memory,
+            };
             at += entry.len();
             (count.checked_mul(kind.size())? <= entry.len() - header).then_some(array)
         })
@@ -103,7 +122,10 @@ impl<'m> Variables<'m> {
 impl<'m> Array<'m> {
     /// Every element, with the first subscript varying fastest.
     pub fn values(&self) -> impl Iterator<Item = Value<'m>> {
-        (0..self.count).map_while(|index| self.kind.read(self.memory, self.start + index * self.kind.size()))
+        (0..self.count).map_while(|index| {
+            self.kind
+                .read(self.memory, self.start + index * self.kind.size())
+        })
     }
 
     /// The address of the element with these subscripts, if they are in range.
@@ -112,20 +134,25 @@ impl<'m> Array<'m> {
             return None;
         }
         let mut from_slowest = subscripts.iter().zip(&self.dimensions).rev();
-        let index = from_slowest.try_fold(0, |index, (&at, &length)| (at < length).then(|| index * length + at))?;
+        let index = from_slowest.try_fold(0, |index, (&at, &length)| {
+            (at < length).then(|| index * length + at)
+        })?;
         Some((self.start + index * self.kind.size()) as u16)
     }
 
     /// The element with these subscripts, if they are in range.
     pub fn get(&self, subscripts: &[usize]) -> Option<Value<'m>> {
-        self.kind.read(self.memory, self.address(subscripts)?.into())
+        self.kind
+            .read(self.memory, self.address(subscripts)?.into())
     }
 }
 
 /// The part of a name that Applesoft keeps: `Total%` is `TO%`.
 pub fn stored_name(name: &str) -> String {
     let name = name.trim().to_ascii_uppercase();
-    let (prefix, name) = name.strip_prefix("FN").map_or(("", &name[..]), |rest| ("FN ", rest.trim_start()));
+    let (prefix, name) = name
+        .strip_prefix("FN")
+        .map_or(("", &name[..]), |rest| ("FN ", rest.trim_start()));
     let stem = name.trim_end_matches(['$', '%']);
     format!("{prefix}{stem:.2}{}", &name[stem.len()..])
 }
@@ -154,7 +181,11 @@ impl Kind {
             Self::Real => Value::Real(*bytes.first_chunk()?),
             Self::Integer => Value::Integer(i16::from_be_bytes(*bytes.first_chunk()?)),
             Self::String if bytes[0] == 0 => Value::String(&[]),
-            Self::String => Value::String(memory.get(word(bytes, 1).into()..)?.get(..bytes[0].into())?),
+            Self::String => Value::String(
+                memory
+                    .get(word(bytes, 1).into()..)?
+                    .get(..bytes[0].into())?,
+            ),
             Self::Function => Value::Function(word(bytes, 0)),
         })
     }
@@ -165,10 +196,12 @@ fn name(entry: &[u8]) -> Option<(String, Kind)> {
     let &[first, second] = entry.first_chunk()?;
     let letters = [first & 0x7F, second & 0x7F];
     let stem = printable(&letters[..if letters[1] == 0 { 1 } else { 2 }]);
-    letters[0].is_ascii_uppercase().then(|| match (first >> 7, second >> 7) {
-        (0, 0) => (stem, Kind::Real),
-        (0, _) => (stem + "$", Kind::String),
-        (_, 0) => (format!("FN {stem}"), Kind::Function),
-        _ => (stem + "%", Kind::Integer),
-    })
+    letters[0]
+        .is_ascii_uppercase()
+        .then(|| match (first >> 7, second >> 7) {
+            (0, 0) => (stem, Kind::Real),
+            (0, _) => (stem + "$", Kind::String),
+            (_, 0) => (format!("FN {stem}"), Kind::Function),
+            _ => (stem + "%", Kind::Integer),
+        })
 }

@@ -1,10 +1,14 @@
 //! The `xval` command: a file per subcommand, over the library.
 
+mod check;
 mod exit;
+mod list;
 mod options;
 mod output;
 mod output_file;
+mod program_file;
 mod progress;
+mod run;
 
 use std::process::ExitCode;
 
@@ -24,7 +28,11 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Run(run::Args),
+    Check(check::Args),
+    List(list::Args),
+}
 
 /// Runs the command line.
 pub fn main() -> ExitCode {
@@ -32,5 +40,9 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> anyhow::Result<()> {
-    match command {}
+    match command {
+        Command::Run(args) => run::run(args),
+        Command::Check(args) => check::run(args),
+        Command::List(args) => list::run(args),
+    }
 }

@@ -12,6 +12,7 @@ mod rom;
 mod scanner;
 mod switches;
 pub mod text;
+pub mod video;
 
 pub use apple2::{Config, KEYIN, Machine, MachineState, Stop};
 pub use rom::Rom;

@@ -1,9 +1,13 @@
 //! The integration tests, as one binary.
 
+mod cases;
+mod check;
 mod fit;
 mod fitter;
+mod picture;
 mod program_files;
 mod real;
+mod running;
 mod selection;
 mod simulate;
 mod support;

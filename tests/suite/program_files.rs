@@ -16,8 +16,18 @@ fn refusal(file: impl AsRef<[u8]>) -> String {
 }
 
 fn apple_single(data: &[u8], prodos_type: u8) -> Vec<u8> {
-    let numbers = [11, 50, 8, 1, 58, data.len() as u32].map(u32::to_be_bytes).concat();
-    [&[0, 5, 0x16, 0, 0, 2, 0, 0][..], &[0; 16], &[0, 2], &numbers, &[0, 0xC3, 0, prodos_type, 0, 0, 8, 1], data].concat()
+    let numbers = [11, 50, 8, 1, 58, data.len() as u32]
+        .map(u32::to_be_bytes)
+        .concat();
+    [
+        &[0, 5, 0x16, 0, 0, 2, 0, 0][..],
+        &[0; 16],
+        &[0, 2],
+        &numbers,
+        &[0, 0xC3, 0, prodos_type, 0, 0, 8, 1],
+        data,
+    ]
+    .concat()
 }
 
 fn with_length(image: &[u8]) -> Vec<u8> {
@@ -26,15 +36,27 @@ fn with_length(image: &[u8]) -> Vec<u8> {
 
 #[test]
 fn a_program_is_laid_out_as_applesoft_stores_it() {
-    assert_eq!(program("10 ?1\n300 END").image(), b"\x08\x08\x0A\0\xBA1\0\x0E\x08\x2C\x01\x80\0\0\0");
+    assert_eq!(
+        program("10 ?1\n300 END").image(),
+        b"\x08\x08\x0A\0\xBA1\0\x0E\x08\x2C\x01\x80\0\0\0"
+    );
 }
 
 #[test]
 fn every_form_of_file_gives_the_same_program() {
     let clean = program(CLEAN);
     let image = clean.image();
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{FEFF}{CLEAN}").encode_utf16().flat_map(bytes).collect();
-    let apple_text: Vec<u8> = CLEAN.replace('\n', "\r").bytes().map(|code| code | 0x80).collect();
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{FEFF}{CLEAN}")
+            .encode_utf16()
+            .flat_map(bytes)
+            .collect()
+    };
+    let apple_text: Vec<u8> = CLEAN
+        .replace('\n', "\r")
+        .bytes()
+        .map(|code| code | 0x80)
+        .collect();
     let relinked = |high: u8| {
         let mut image = image.clone();
         let mut at = 0;
@@ -51,16 +73,28 @@ fn every_form_of_file_gives_the_same_program() {
         ("byte-order mark", format!("\u{FEFF}{CLEAN}").into()),
         ("UTF-16 LE", utf16(u16::to_le_bytes)),
         ("UTF-16 BE", utf16(u16::to_be_bytes)),
-        ("Apple text in a sector", [&apple_text[..], b"\0\0left over"].concat()),
+        (
+            "Apple text in a sector",
+            [&apple_text[..], b"\0\0left over"].concat(),
+        ),
         ("Apple text", apple_text),
         ("lower case", CLEAN.to_lowercase().into()),
         ("blanks", CLEAN.replace('\n', "\n \n\t\u{A0} ").into()),
-        ("out of order", CLEAN.lines().rev().collect::<Vec<_>>().join("\n").into()),
-        ("script", format!("#!/usr/bin/env -S xval run\n{CLEAN}\x1A").into()),
+        (
+            "out of order",
+            CLEAN.lines().rev().collect::<Vec<_>>().join("\n").into(),
+        ),
+        (
+            "script",
+            format!("#!/usr/bin/env -S xval run\n{CLEAN}\x1A").into(),
+        ),
         ("bare", image.clone()),
         ("saved from $4001", relinked(0x40)),
         ("DOS", with_length(&image)),
-        ("DOS in a sector", [&with_length(&image)[..], &[0xA5; 100]].concat()),
+        (
+            "DOS in a sector",
+            [&with_length(&image)[..], &[0xA5; 100]].concat(),
+        ),
         ("DOS, saved from $6001", with_length(&relinked(0x60))),
         ("AppleSingle", apple_single(&image, 0xFC)),
     ];
@@ -85,17 +119,46 @@ fn a_repeated_number_replaces_its_line_with_a_warning() {
 
 #[test]
 fn refusals_point_at_the_place() {
-    let too_big: String = (1..=300).map(|number| format!("{number} REM{}\n", "X".repeat(194))).collect();
+    let too_big: String = (1..=300)
+        .map(|number| format!("{number} REM{}\n", "X".repeat(194)))
+        .collect();
     let image = program(CLEAN).image();
-    assert_eq!(refusal("10 END\n\n  PRINT"), "row 3, column 3: this line has no line number");
-    assert_eq!(refusal("10 PRINT “HI”"), "row 1, column 10: “ is a typographic quote");
-    assert_eq!(refusal(b"10 PRINT \x93HI\x94"), "row 1, column 10: this character is neither ASCII nor UTF-8");
-    assert_eq!(refusal("64000 END"), "row 1, column 1: line numbers stop at 63999");
-    assert_eq!(refusal(format!("5 ?\"{}\"", "A".repeat(248))), "row 1, column 253: line 5 is too long");
-    assert_eq!(refusal(too_big), "row 236, column 1: the program is too big for 48K of memory");
-    assert_eq!(refusal(&image[..image.len() - 5]), "the tokenised program is cut short after line 20");
-    assert_eq!(refusal(apple_single(&image, 6)), "the AppleSingle file has ProDOS type $06, and Applesoft's is $FC");
-    assert_eq!(refusal(b"\x7FELF\x02\x01\x01\0\0\0\0\x03"), "this is neither a listing nor a tokenised Applesoft program");
+    assert_eq!(
+        refusal("10 END\n\n  PRINT"),
+        "row 3, column 3: this line has no line number"
+    );
+    assert_eq!(
+        refusal("10 PRINT “HI”"),
+        "row 1, column 10: “ is a typographic quote"
+    );
+    assert_eq!(
+        refusal(b"10 PRINT \x93HI\x94"),
+        "row 1, column 10: this character is neither ASCII nor UTF-8"
+    );
+    assert_eq!(
+        refusal("64000 END"),
+        "row 1, column 1: line numbers stop at 63999"
+    );
+    assert_eq!(
+        refusal(format!("5 ?\"{}\"", "A".repeat(248))),
+        "row 1, column 253: line 5 is too long"
+    );
+    assert_eq!(
+        refusal(too_big),
+        "row 236, column 1: the program is too big for 48K of memory"
+    );
+    assert_eq!(
+        refusal(&image[..image.len() - 5]),
+        "the tokenised program is cut short after line 20"
+    );
+    assert_eq!(
+        refusal(apple_single(&image, 6)),
+        "the AppleSingle file has ProDOS type $06, and Applesoft's is $FC"
+    );
+    assert_eq!(
+        refusal(b"\x7FELF\x02\x01\x01\0\0\0\0\x03"),
+        "this is neither a listing nor a tokenised Applesoft program"
+    );
     assert_eq!(refusal("\n"), "the file holds no program lines");
 }
 
@@ -106,7 +169,9 @@ fn a_remark_may_hold_any_character() {
 
 #[test]
 fn listings_are_tidy_and_harmless() {
-    let listing = program("10fori=-1to2e-3step-.5:ifa<>-b*(-c)thenprinttab(3)left$(a$,1);\"\x04\x1B[2J\":data a ,b:rem  x");
+    let listing = program(
+        "10fori=-1to2e-3step-.5:ifa<>-b*(-c)thenprinttab(3)left$(a$,1);\"\x04\x1B[2J\":data a ,b:rem  x",
+    );
     assert_eq!(
         listing.to_string(),
         "10 FOR I = -1 TO 2E-3 STEP -.5: IF A <> -B * (-C) THEN PRINT TAB(3) LEFT$(A$,1);\"␄␛[2J\": DATA A ,B: REM  X\n"
@@ -116,12 +181,19 @@ fn listings_are_tidy_and_harmless() {
 
 /// Lines made of keywords, parts of keywords and the characters that steer the tokeniser.
 pub fn awkward_line() -> impl Strategy<Value = String> {
-    let keyword = proptest::sample::select(token::all().map(|(_, keyword)| keyword).collect::<Vec<_>>());
+    let keyword =
+        proptest::sample::select(token::all().map(|(_, keyword)| keyword).collect::<Vec<_>>());
     let split = (keyword.clone(), 0..7usize).prop_map(|(keyword, at)| {
         let (head, tail) = keyword.split_at(at.min(keyword.len()));
         format!("{head} {tail}")
     });
-    let part = prop_oneof![keyword.prop_map(String::from), split, "[ATNO ]{1,4}", "[ -^]{1,3}", "[\":?, ]|DATA|\x04"];
+    let part = prop_oneof![
+        keyword.prop_map(String::from),
+        split,
+        "[ATNO ]{1,4}",
+        "[ -^]{1,3}",
+        "[\":?, ]|DATA|\x04"
+    ];
     proptest::collection::vec(part, 1..25).prop_map(|parts| format!("10 {}", parts.concat()))
 }
 
@@ -130,13 +202,19 @@ fn exercise(file: &[u8]) {
     let diagnostics = match Source::read(file) {
         Ok(source) => {
             assert!(source.program().image().len() <= Program::MAX_SIZE);
-            check(&source).into_iter().map(|finding| finding.diagnostic).collect()
+            check(&source)
+                .into_iter()
+                .map(|finding| finding.diagnostic)
+                .collect()
         }
         Err(error) => vec![error],
     };
     for diagnostic in diagnostics {
         let shown = diagnostic.render("file", Severity::Error, false);
-        assert!(!shown.contains(|c: char| c.is_control() && c != '\n'), "{shown:?}");
+        assert!(
+            !shown.contains(|c: char| c.is_control() && c != '\n'),
+            "{shown:?}"
+        );
     }
 }
 

@@ -14,11 +14,15 @@ pub fn shared(name: &str) -> Option<PathBuf> {
     Some(path)
 }
 
-
 /// Settings for a property test that tries the same `cases` on every run.
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1986);
-    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
 }
 
 /// The `xval` command.

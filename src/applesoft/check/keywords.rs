@@ -39,7 +39,14 @@ pub(super) struct Reading {
 impl Reading {
     pub fn new(typed: Typed) -> Self {
         let outline = parse(&typed);
-        let mut reading = Self { typed, outline, fatal: Vec::new(), silent: Vec::new(), crunched: 0, free: 0 };
+        let mut reading = Self {
+            typed,
+            outline,
+            fatal: Vec::new(),
+            silent: Vec::new(),
+            crunched: 0,
+            free: 0,
+        };
         while reading.mend_fault() {}
         if reading.outline.fault.is_none() {
             reading.sort_remaining_suspects();
@@ -49,13 +56,22 @@ impl Reading {
 
     /// Masks the nearest word before the syntax error that lets the parser get further.
     fn mend_fault(&mut self) -> bool {
-        let Some(fault) = &self.outline.fault else { return false };
-        let before = suspects(&self.typed).into_iter().rev().filter(|suspect| suspect.word.start <= fault.columns.end);
+        let Some(fault) = &self.outline.fault else {
+            return false;
+        };
+        let before = suspects(&self.typed)
+            .into_iter()
+            .rev()
+            .filter(|suspect| suspect.word.start <= fault.columns.end);
         for suspect in before {
             let typed = masked(&self.typed, &suspect.word);
             let outline = parse(&typed);
             let reach = fault.columns.start.max(suspect.word.end - 1);
-            if outline.fault.as_ref().is_none_or(|next| next.columns.start > reach) {
+            if outline
+                .fault
+                .as_ref()
+                .is_none_or(|next| next.columns.start > reach)
+            {
                 (self.typed, self.outline) = (typed, outline);
                 self.fatal.push(suspect);
                 return true;
@@ -73,9 +89,15 @@ impl Reading {
                 continue;
             }
             if parse(&masked(&self.typed, &suspect.word)).fault.is_some() {
-                let letters = self.typed.codes[suspect.word].iter().filter(|code| code.is_ascii_uppercase());
+                let letters = self.typed.codes[suspect.word]
+                    .iter()
+                    .filter(|code| code.is_ascii_uppercase());
                 self.crunched += usize::from(letters.count() > suspect.keyword.len());
-            } else if self.silent.last().is_none_or(|last| last.word != suspect.word) {
+            } else if self
+                .silent
+                .last()
+                .is_none_or(|last| last.word != suspect.word)
+            {
                 self.silent.push(suspect);
             }
         }
@@ -94,8 +116,13 @@ fn masked(typed: &Typed, word: &Range<usize>) -> Typed {
 
 /// The keywords that are spelt in letters.
 fn keywords(typed: &Typed) -> impl Iterator<Item = (&'static str, Range<usize>)> {
-    let spelt = |piece: &Piece| piece.context == Context::Code && typed.codes[piece.span.start].is_ascii_uppercase();
-    typed.pieces().filter(spelt).filter_map(|piece| Some((token::keyword(piece.byte)?, piece.span)))
+    let spelt = |piece: &Piece| {
+        piece.context == Context::Code && typed.codes[piece.span.start].is_ascii_uppercase()
+    };
+    typed
+        .pieces()
+        .filter(spelt)
+        .filter_map(|piece| Some((token::keyword(piece.byte)?, piece.span)))
 }
 
 /// Each word that holds a keyword and more, or only part of one.
@@ -103,8 +130,14 @@ fn suspects(typed: &Typed) -> Vec<Suspect> {
     let codes = &typed.codes;
     let mut suspects = Vec::new();
     for (keyword, columns) in keywords(typed) {
-        let letters = codes[columns.clone()].iter().rposition(u8::is_ascii_alphanumeric).unwrap_or(0);
-        let (first, last) = (word_at(codes, columns.start), word_at(codes, columns.start + letters));
+        let letters = codes[columns.clone()]
+            .iter()
+            .rposition(u8::is_ascii_alphanumeric)
+            .unwrap_or(0);
+        let (first, last) = (
+            word_at(codes, columns.start),
+            word_at(codes, columns.start + letters),
+        );
         let across_space = first != last;
         let words = match across_space {
             // The later word is listed first, so that the earlier one is tried first.
@@ -112,7 +145,12 @@ fn suspects(typed: &Typed) -> Vec<Suspect> {
             false if first.start < columns.start || first.end > columns.end => vec![first],
             false => Vec::new(),
         };
-        suspects.extend(words.into_iter().map(|word| Suspect { keyword, columns: columns.clone(), word, across_space }));
+        suspects.extend(words.into_iter().map(|word| Suspect {
+            keyword,
+            columns: columns.clone(),
+            word,
+            across_space,
+        }));
     }
     // Of the keywords in one word, the first is the one to name.
     suspects.dedup_by(|later, earlier| later.word == earlier.word);
@@ -121,7 +159,20 @@ fn suspects(typed: &Typed) -> Vec<Suspect> {
 
 /// The run of letters and digits around `column`, less the digits of a number before it.
 fn word_at(codes: &[u8], column: usize) -> Range<usize> {
-    let start = column - codes[..column].iter().rev().take_while(|code| code.is_ascii_alphanumeric()).count();
-    let digits = codes[start..column].iter().take_while(|code| code.is_ascii_digit()).count();
-    start + digits..column + codes[column..].iter().take_while(|code| code.is_ascii_alphanumeric()).count()
+    let start = column
+        - codes[..column]
+            .iter()
+            .rev()
+            .take_while(|code| code.is_ascii_alphanumeric())
+            .count();
+    let digits = codes[start..column]
+        .iter()
+        .take_while(|code| code.is_ascii_digit())
+        .count();
+    start + digits
+        ..column
+            + codes[column..]
+                .iter()
+                .take_while(|code| code.is_ascii_alphanumeric())
+                .count()
 }

@@ -43,10 +43,17 @@ pub(super) struct Fault {
 }
 
 pub(super) fn outline(pieces: &[Piece]) -> Outline {
-    let mut parser = Parser { pieces, at: 0, depth: 0, outline: Outline::default() };
+    let mut parser = Parser {
+        pieces,
+        at: 0,
+        depth: 0,
+        outline: Outline::default(),
+    };
     if let Err(expected) = parser.line() {
         let end = pieces.last().map_or(0, |piece| piece.span.end);
-        let columns = pieces.get(parser.at).map_or(end..end, |piece| piece.span.clone());
+        let columns = pieces
+            .get(parser.at)
+            .map_or(end..end, |piece| piece.span.clone());
         parser.outline.fault = Some(Fault { expected, columns });
     }
     parser.outline
@@ -91,14 +98,19 @@ impl Parser<'_> {
 
     fn statement(&mut self) -> Parsed {
         let Some(keyword) = token::keyword(self.byte()) else {
-            return if self.byte().is_ascii_uppercase() { self.assignment() } else { Err("a statement") };
+            return if self.byte().is_ascii_uppercase() {
+                self.assignment()
+            } else {
+                Err("a statement")
+            };
         };
         self.at += 1;
         match keyword {
-            "END" | "STOP" | "RETURN" | "POP" | "RESUME" | "RESTORE" | "CLEAR" | "NEW" | "CONT" | "TEXT" | "GR" | "HGR"
-            | "HGR2" | "HOME" | "TRACE" | "NOTRACE" | "NORMAL" | "INVERSE" | "FLASH" | "SHLOAD" | "LOAD" | "SAVE" => {}
-            "PR#" | "IN#" | "HCOLOR=" | "HTAB" | "VTAB" | "ROT=" | "SCALE=" | "COLOR=" | "SPEED=" | "HIMEM:"
-            | "LOMEM:" => self.expression()?,
+            "END" | "STOP" | "RETURN" | "POP" | "RESUME" | "RESTORE" | "CLEAR" | "NEW" | "CONT"
+            | "TEXT" | "GR" | "HGR" | "HGR2" | "HOME" | "TRACE" | "NOTRACE" | "NORMAL"
+            | "INVERSE" | "FLASH" | "SHLOAD" | "LOAD" | "SAVE" => {}
+            "PR#" | "IN#" | "HCOLOR=" | "HTAB" | "VTAB" | "ROT=" | "SCALE=" | "COLOR="
+            | "SPEED=" | "HIMEM:" | "LOMEM:" => self.expression()?,
             "REM" | "DATA" | "&" | "LIST" | "DEL" => self.skip_statement(),
             "CALL" => {
                 // The routine may read arguments of its own.
@@ -227,7 +239,11 @@ impl Parser<'_> {
             }
             Some(function) if byte >= token::FIRST_FUNCTION => {
                 self.at += 1;
-                if matches!(function, "LEFT$" | "RIGHT$" | "MID$") { &["(", ","] } else { &["("] }
+                if matches!(function, "LEFT$" | "RIGHT$" | "MID$") {
+                    &["(", ","]
+                } else {
+                    &["("]
+                }
             }
             _ => return Err("a value"),
         };
@@ -258,7 +274,11 @@ impl Parser<'_> {
         self.skip(u8::is_ascii_alphanumeric);
         self.eat_any(&["$", "%"]);
         let (spelling, columns) = self.since(start);
-        self.outline.names.push(Name { spelling, role, columns });
+        self.outline.names.push(Name {
+            spelling,
+            role,
+            columns,
+        });
         Ok(())
     }
 
@@ -281,7 +301,11 @@ impl Parser<'_> {
 
     fn string(&mut self) -> bool {
         let found = self.eat("\"");
-        while self.pieces.get(self.at).is_some_and(|piece| piece.context == Context::Quoted) {
+        while self
+            .pieces
+            .get(self.at)
+            .is_some_and(|piece| piece.context == Context::Quoted)
+        {
             self.at += 1;
         }
         found
@@ -302,17 +326,29 @@ impl Parser<'_> {
 
     /// Each separator in turn, with an expression after it.
     fn expressions_after(&mut self, separators: &[&'static str]) -> Parsed {
-        separators.iter().try_for_each(|separator| self.expect(separator).and_then(|()| self.expression()))
+        separators
+            .iter()
+            .try_for_each(|separator| self.expect(separator).and_then(|()| self.expression()))
     }
 
     fn optional(&mut self, separators: &[&'static str]) -> Parsed {
-        if self.sees(separators[0]) { self.expressions_after(separators) } else { Ok(()) }
+        if self.sees(separators[0]) {
+            self.expressions_after(separators)
+        } else {
+            Ok(())
+        }
     }
 
     /// The text and columns of the pieces from `start` up to here, or the columns of the one before if there are none.
     fn since(&self, start: usize) -> (String, Range<usize>) {
-        let text = self.pieces[start..self.at].iter().map(|piece| char::from(piece.byte)).collect();
-        (text, self.pieces[start.min(self.at - 1)].span.start..self.pieces[self.at - 1].span.end)
+        let text = self.pieces[start..self.at]
+            .iter()
+            .map(|piece| char::from(piece.byte))
+            .collect();
+        (
+            text,
+            self.pieces[start.min(self.at - 1)].span.start..self.pieces[self.at - 1].span.end,
+        )
     }
 
     /// The next byte, or 0 at the end of the line.
@@ -338,7 +374,8 @@ impl Parser<'_> {
     }
 
     fn sees(&self, text: &str) -> bool {
-        token::keyword(self.byte()).map_or(text.as_bytes() == [self.byte()], |keyword| keyword == text)
+        token::keyword(self.byte())
+            .map_or(text.as_bytes() == [self.byte()], |keyword| keyword == text)
     }
 
     fn eat(&mut self, text: &str) -> bool {

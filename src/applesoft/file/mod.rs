@@ -28,7 +28,12 @@ pub(super) struct Row {
 
 impl Row {
     pub fn mark(&self, columns: Range<usize>, label: impl Into<String>) -> Mark {
-        Mark { row: self.position, text: self.text.clone(), columns, label: label.into() }
+        Mark {
+            row: self.position,
+            text: self.text.clone(),
+            columns,
+            label: label.into(),
+        }
     }
 
     /// Underlines all but the blanks at the ends.
@@ -49,7 +54,9 @@ impl Source {
     pub fn read(file: &[u8]) -> Result<Self, Diagnostic> {
         if file.len() > Self::MAX_FILE_SIZE {
             let megabytes = Self::MAX_FILE_SIZE >> 20;
-            return Err(Diagnostic::new(format!("the file is over {megabytes} MB, too big to be a program for 48K")));
+            return Err(Diagnostic::new(format!(
+                "the file is over {megabytes} MB, too big to be a program for 48K"
+            )));
         }
         let source = match tokenised::find(file)? {
             Some(stored) => Self::from_stored(stored)?,
@@ -66,14 +73,29 @@ impl Source {
         Self::new(stored.lines, stored.appendix, rows, Vec::new())
     }
 
-    fn new(lines: Vec<Line>, appendix: Vec<u8>, rows: Vec<Row>, warnings: Vec<Diagnostic>) -> Result<Self, Diagnostic> {
+    fn new(
+        lines: Vec<Line>,
+        appendix: Vec<u8>,
+        rows: Vec<Row>,
+        warnings: Vec<Diagnostic>,
+    ) -> Result<Self, Diagnostic> {
         let size = lines.iter().map(Line::size).sum::<usize>() + appendix.len();
         match Program::new(lines, appendix) {
-            Ok(program) => Ok(Self { program, rows, warnings }),
+            Ok(program) => Ok(Self {
+                program,
+                rows,
+                warnings,
+            }),
             Err(index) => {
-                let mut error = Diagnostic::new("the program is too big for 48K of memory")
-                    .help(format!("it takes {size} bytes, and program and variables must share {}", Program::MAX_SIZE));
-                error.marks.extend(rows.get(index).map(|row| row.mark_all("memory runs out here")));
+                let mut error =
+                    Diagnostic::new("the program is too big for 48K of memory").help(format!(
+                        "it takes {size} bytes, and program and variables must share {}",
+                        Program::MAX_SIZE
+                    ));
+                error.marks.extend(
+                    rows.get(index)
+                        .map(|row| row.mark_all("memory runs out here")),
+                );
                 Err(error)
             }
         }
@@ -97,7 +119,10 @@ impl Source {
     /// A message that points at the line with this number, or at the whole file if there is none.
     pub fn diagnostic(&self, message: impl Into<String>, line: Option<u16>) -> Diagnostic {
         let row = self.lines().find(|(stored, _)| Some(stored.number) == line);
-        Diagnostic { marks: row.iter().map(|(_, row)| row.mark_all("")).collect(), ..Diagnostic::new(message) }
+        Diagnostic {
+            marks: row.iter().map(|(_, row)| row.mark_all("")).collect(),
+            ..Diagnostic::new(message)
+        }
     }
 
     pub(super) fn lines(&self) -> impl Iterator<Item = (&Line, &Row)> {
@@ -108,10 +133,20 @@ impl Source {
 /// The program with its listing as its text.
 impl From<Program> for Source {
     fn from(program: Program) -> Self {
-        Self { rows: listed_rows(program.lines()), program, warnings: Vec::new() }
+        Self {
+            rows: listed_rows(program.lines()),
+            program,
+            warnings: Vec::new(),
+        }
     }
 }
 
 fn listed_rows(lines: &[Line]) -> Vec<Row> {
-    (1..).zip(lines).map(|(position, line)| Row { position, text: line.to_string() }).collect()
+    (1..)
+        .zip(lines)
+        .map(|(position, line)| Row {
+            position,
+            text: line.to_string(),
+        })
+        .collect()
 }

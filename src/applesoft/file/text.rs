@@ -22,8 +22,11 @@ pub(super) fn decode(file: &[u8]) -> Result<String, Diagnostic> {
     };
     let text = text.trim_end_matches(['\0', '\x1A']);
     if text.contains('\0') {
-        return Err(Diagnostic::new("this is neither a listing nor a tokenised Applesoft program")
-            .help("a listing must be ASCII, UTF-8, Apple text, or UTF-16 with a byte-order mark"));
+        return Err(
+            Diagnostic::new("this is neither a listing nor a tokenised Applesoft program").help(
+                "a listing must be ASCII, UTF-8, Apple text, or UTF-16 with a byte-order mark",
+            ),
+        );
     }
     Ok(text.to_owned())
 }
@@ -32,7 +35,8 @@ pub(super) fn decode(file: &[u8]) -> Result<String, Diagnostic> {
 pub(super) fn apple_text(file: &[u8]) -> Option<&[u8]> {
     let codes = file.split(|&byte| byte == 0).next()?;
     let high = codes.iter().all(|code| !code.is_ascii_graphic());
-    (high && codes.iter().any(|code| (0xB0..=0xB9).contains(code)) && codes.len() > 2).then_some(codes)
+    (high && codes.iter().any(|code| (0xB0..=0xB9).contains(code)) && codes.len() > 2)
+        .then_some(codes)
 }
 
 /// Enters each row as if it were typed at the prompt.
@@ -45,9 +49,15 @@ pub(super) fn parse(text: &str) -> Result<Source, Diagnostic> {
         if text.trim().is_empty() || position == 1 && text.starts_with("#!") {
             continue;
         }
-        let row = Row { position, text: text.to_owned() };
+        let row = Row {
+            position,
+            text: text.to_owned(),
+        };
         let line = line(&row)?;
-        if let Some((_, earlier)) = lines.remove(&line.number).filter(|_| warnings.len() < MAX_WARNINGS) {
+        if let Some((_, earlier)) = lines
+            .remove(&line.number)
+            .filter(|_| warnings.len() < MAX_WARNINGS)
+        {
             warnings.push(replacement(&line, &row, &earlier));
         }
         if !line.tokens.is_empty() {
@@ -59,7 +69,11 @@ pub(super) fn parse(text: &str) -> Result<Source, Diagnostic> {
 }
 
 fn replacement(line: &Line, row: &Row, earlier: &Row) -> Diagnostic {
-    let fate = if line.tokens.is_empty() { "a number alone deletes its line" } else { "this one is kept" };
+    let fate = if line.tokens.is_empty() {
+        "a number alone deletes its line"
+    } else {
+        "this one is kept"
+    };
     Diagnostic::new(format!("line {} is given twice", line.number))
         .at(row.mark_all(fate))
         .at(earlier.mark_all("this one is dropped"))
@@ -77,10 +91,15 @@ impl Typed {
     pub fn new(row: &Row) -> Self {
         let code = |c: char| match c {
             '\t' | '\x0B' | '\x0C' => b' ',
-            _ => characters::typed(c).filter(|&code| code != 0).unwrap_or(STAND_IN),
+            _ => characters::typed(c)
+                .filter(|&code| code != 0)
+                .unwrap_or(STAND_IN),
         };
         let codes: Vec<u8> = row.text.chars().map(code).collect();
-        let body = codes.iter().take_while(|code| matches!(code, b'0'..=b'9' | b' ')).count();
+        let body = codes
+            .iter()
+            .take_while(|code| matches!(code, b'0'..=b'9' | b' '))
+            .count();
         Self { codes, body }
     }
 
@@ -94,7 +113,11 @@ fn line(row: &Row) -> Result<Line, Diagnostic> {
     let number = number(row, &typed.codes[..typed.body])?;
     let pieces: Vec<Piece> = typed.pieces().take(Line::MAX_TOKENS + 1).collect();
     let remark = pieces.iter().find(|piece| piece.context == Context::Remark);
-    let meaningful = row.text.chars().enumerate().take(remark.map_or(usize::MAX, |piece| piece.span.start));
+    let meaningful = row
+        .text
+        .chars()
+        .enumerate()
+        .take(remark.map_or(usize::MAX, |piece| piece.span.start));
     for (column, character) in meaningful {
         if matches!(characters::typed(character), None | Some(0)) {
             return Err(foreign_character(row, column, character));
@@ -104,9 +127,15 @@ fn line(row: &Row) -> Result<Line, Diagnostic> {
     if let Some(excess) = excess.or((typed.codes.len() > MAX_ROW).then_some(MAX_ROW)) {
         return Err(Diagnostic::new(format!("line {number} is too long"))
             .at(row.mark(excess..typed.codes.len(), "this does not fit"))
-            .help(format!("split it: a line holds {} bytes, with each keyword counting as one", Line::MAX_TOKENS)));
+            .help(format!(
+                "split it: a line holds {} bytes, with each keyword counting as one",
+                Line::MAX_TOKENS
+            )));
     }
-    Ok(Line { number, tokens: pieces.iter().map(|piece| piece.byte).collect() })
+    Ok(Line {
+        number,
+        tokens: pieces.iter().map(|piece| piece.byte).collect(),
+    })
 }
 
 /// The value of `digits`, among which spaces are ignored.
@@ -116,9 +145,12 @@ fn number(row: &Row, digits: &[u8]) -> Result<u16, Diagnostic> {
             .at(row.mark_all(""))
             .help("number it, join it to the line above if it was wrapped, or remove it if it is a command such as RUN"));
     };
-    let value = digits.iter().filter(|code| code.is_ascii_digit()).try_fold(0, |value, digit| {
-        Some(value * 10 + u32::from(digit - b'0')).filter(|&value| value <= MAX_LINE_NUMBER)
-    });
+    let value = digits
+        .iter()
+        .filter(|code| code.is_ascii_digit())
+        .try_fold(0, |value, digit| {
+            Some(value * 10 + u32::from(digit - b'0')).filter(|&value| value <= MAX_LINE_NUMBER)
+        });
     value.map(|value| value as u16).ok_or_else(|| {
         Diagnostic::new(format!("line numbers stop at {MAX_LINE_NUMBER}"))
             .at(row.mark(start..digits.trim_ascii_end().len(), "too large"))
@@ -127,17 +159,31 @@ fn number(row: &Row, digits: &[u8]) -> Result<u16, Diagnostic> {
 
 fn foreign_character(row: &Row, column: usize, character: char) -> Diagnostic {
     let (message, help) = match character {
-        '“' | '”' | '„' | '‟' | '«' | '»' | '″' => (format!("{character} is a typographic quote"), "type a plain \" instead"),
-        '‘' | '’' | '‚' | '′' => (format!("{character} is a typographic quote"), "type a plain ' instead"),
-        '‐'..='―' | '−' => (format!("{character} is a typographic dash"), "type a plain - instead"),
+        '“' | '”' | '„' | '‟' | '«' | '»' | '″' => (
+            format!("{character} is a typographic quote"),
+            "type a plain \" instead",
+        ),
+        '‘' | '’' | '‚' | '′' => (
+            format!("{character} is a typographic quote"),
+            "type a plain ' instead",
+        ),
+        '‐'..='―' | '−' => (
+            format!("{character} is a typographic dash"),
+            "type a plain - instead",
+        ),
         char::REPLACEMENT_CHARACTER => (
             "this character is neither ASCII nor UTF-8".to_owned(),
             "it may be a typographic quote or an accented letter; the Apple II+ has only ASCII",
         ),
         _ => (
-            format!("the Apple II+ has no character {character:?} (U+{:04X})", u32::from(character)),
+            format!(
+                "the Apple II+ has no character {character:?} (U+{:04X})",
+                u32::from(character)
+            ),
             "use ASCII outside remarks",
         ),
     };
-    Diagnostic::new(message).at(row.mark(column..column + 1, "")).help(help)
+    Diagnostic::new(message)
+        .at(row.mark(column..column + 1, ""))
+        .help(help)
 }

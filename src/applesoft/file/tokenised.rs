@@ -32,14 +32,24 @@ impl Stored {
         }
         let rest = &bytes[size..];
         let complete = matches!(rest, [0] | [_, 0, ..]);
-        Self { lines, appendix: rest.get(2..).unwrap_or_default().to_vec(), true_links, complete }
+        Self {
+            lines,
+            appendix: rest.get(2..).unwrap_or_default().to_vec(),
+            true_links,
+            complete,
+        }
     }
 
     fn whole(self) -> Result<Self, Diagnostic> {
         match self.lines.last() {
             _ if self.complete => Ok(self),
-            Some(last) => Err(Diagnostic::new(format!("the tokenised program is cut short after line {}", last.number))),
-            None => Err(Diagnostic::new("the tokenised program is cut short in its first line")),
+            Some(last) => Err(Diagnostic::new(format!(
+                "the tokenised program is cut short after line {}",
+                last.number
+            ))),
+            None => Err(Diagnostic::new(
+                "the tokenised program is cut short in its first line",
+            )),
         }
     }
 
@@ -83,15 +93,26 @@ pub(super) fn find(file: &[u8]) -> Result<Option<Stored>, Diagnostic> {
 /// The data of an AppleSingle file, whose numbers are big-endian.
 fn data_fork(file: &[u8]) -> Result<&[u8], Diagnostic> {
     let cut_short = || Diagnostic::new("the AppleSingle file is cut short");
-    let bytes = |at: usize, length: usize| file.get(at..).and_then(|rest| rest.get(..length)).ok_or_else(cut_short);
-    let number = |at, length| bytes(at, length).map(|field| field.iter().fold(0, |n, &byte| n << 8 | usize::from(byte)));
+    let bytes = |at: usize, length: usize| {
+        file.get(at..)
+            .and_then(|rest| rest.get(..length))
+            .ok_or_else(cut_short)
+    };
+    let number = |at, length| {
+        bytes(at, length).map(|field| field.iter().fold(0, |n, &byte| n << 8 | usize::from(byte)))
+    };
     let mut data = None;
     for index in 0..number(ENTRY_COUNT, 2)? {
         let entry = ENTRY_COUNT + 2 + 12 * index;
-        match (number(entry, 4)?, bytes(number(entry + 4, 4)?, number(entry + 8, 4)?)?) {
+        match (
+            number(entry, 4)?,
+            bytes(number(entry + 4, 4)?, number(entry + 8, 4)?)?,
+        ) {
             (DATA_FORK, contents) => data = Some(contents),
             (PRODOS_INFO, &[_, _, _, kind, ..]) if kind != PRODOS_APPLESOFT && kind != 0 => {
-                let message = format!("the AppleSingle file has ProDOS type ${kind:02X}, and Applesoft's is $FC");
+                let message = format!(
+                    "the AppleSingle file has ProDOS type ${kind:02X}, and Applesoft's is $FC"
+                );
                 return Err(Diagnostic::new(message));
             }
             _ => {}

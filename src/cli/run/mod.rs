@@ -1,0 +1,202 @@
+//! `xval run`: an Applesoft program as a Unix command.
+
+mod console;
+mod terminal;
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use clap::ValueEnum;
+use serde_json::json;
+
+use self::console::{Console, Output};
+use super::exit::{Failed, note};
+use super::options::{MachineOptions, read_file};
+use super::output::print;
+use super::output_file::OutputFile;
+use super::program_file::ProgramFile;
+use crate::harness::{self, Cause, End, RecordEnd};
+use crate::machine::video::Picture;
+use crate::machine::{Config, Machine, clock};
+use crate::report::text::{count, duration};
+
+const MAX_KEYS: u64 = 16 << 20;
+/// A record holds all its output, so it must end.
+const RECORD_CYCLES: u64 = 10_000_000_000;
+/// What a shell reports for a command that Ctrl-C has ended.
+const INTERRUPTED: i32 = 130;
+
+/// Run an Applesoft program at full speed, on standard input and output
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  echo 21 | xval run double.bas\n  xval run plot.bas --screenshot plot.png"
+)]
+pub(super) struct Args {
+    /// The program, as a listing or tokenised
+    #[arg(required_unless_present = "keys")]
+    file: Option<PathBuf>,
+    /// Type this file's raw keys from power-on, in place of loading a program
+    #[arg(long, value_name = "FILE", conflicts_with = "file")]
+    keys: Option<PathBuf>,
+    /// Print the final 24 rows of text in place of the output
+    #[arg(long)]
+    screen: bool,
+    /// Draw the final screen, text or graphics
+    #[arg(long, value_name = "FILE.png")]
+    screenshot: Option<PathBuf>,
+    /// Report the cycles, and the time a real II+ would take, on standard error
+    #[arg(long)]
+    stats: bool,
+    /// Give up after this many cycles; a real II+ does about a million a second
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    max_cycles: Option<u64>,
+    /// How to print the results
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    machine: MachineOptions,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+enum Format {
+    /// The output, as it is produced
+    #[default]
+    #[value(alias = "table")]
+    Text,
+    /// One object at the end, with the output and the screen
+    Json,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<()> {
+    let screenshot = args
+        .screenshot
+        .as_deref()
+        .map(OutputFile::check)
+        .transpose()?;
+    match (&args.file, &args.keys) {
+        (Some(file), _) => args.run_program(&ProgramFile::open(file)?, screenshot),
+        (None, Some(keys)) => args.type_keys(keys, screenshot),
+        (None, None) => unreachable!("clap requires one of them"),
+    }
+}
+
+impl Args {
+    fn run_program(
+        &self,
+        file: &ProgramFile,
+        screenshot: Option<OutputFile>,
+    ) -> anyhow::Result<()> {
+        let mut console = Console::new(match self.format {
+            Format::Json => Output::Kept(Vec::new()),
+            Format::Text if self.screen => Output::Dropped,
+            Format::Text => Output::Shown,
+        })?;
+        let mut machine = harness::boot(&self.machine.rom()?, self.machine.config())?;
+        harness::load(&mut machine, file.source.program())?;
+        harness::start(&mut machine)?;
+
+        let start = (machine.cycles(), Instant::now());
+        let end = harness::run(
+            &mut machine,
+            &mut console,
+            self.max_cycles.unwrap_or(u64::MAX),
+        )?;
+        let output = console.close()?;
+        self.show(&machine, start, screenshot)?;
+        if self.format == Format::Json {
+            let line = if let End::Early { line, .. } = end {
+                line
+            } else {
+                None
+            };
+            print_json(&json!({
+                "end": end.name(),
+                "message": end.to_string(),
+                "line": line,
+                "output": output,
+                "screen": machine.screen_text(),
+                "cycles": machine.cycles() - start.0,
+            }))?;
+        }
+        match &end {
+            End::Finished => {}
+            End::Early {
+                cause: Cause::Stop, ..
+            } => note(&end),
+            End::Early {
+                cause: Cause::Interrupt,
+                ..
+            } => {
+                note(&end);
+                std::process::exit(INTERRUPTED);
+            }
+            End::Early { line, .. } => {
+                return Err(Failed(file.error(end.to_string(), *line)).into());
+            }
+        }
+        Ok(())
+    }
+
+    fn type_keys(&self, keys: &Path, screenshot: Option<OutputFile>) -> anyhow::Result<()> {
+        let keys = read_file(keys, MAX_KEYS)?;
+        let mut machine = Machine::new(
+            &self.machine.rom()?,
+            Config {
+                quiet_io: true,
+                ..self.machine.config()
+            },
+        );
+        let start = (machine.cycles(), Instant::now());
+        let record = harness::record(
+            &mut machine,
+            &keys,
+            self.max_cycles.unwrap_or(RECORD_CYCLES),
+        );
+        self.show(&machine, start, screenshot)?;
+        match self.format {
+            Format::Json => print_json(&record)?,
+            Format::Text if self.screen => {}
+            Format::Text => print(
+                record
+                    .output
+                    .replace(|c: char| c.is_control() && c != '\n', "")
+                    + "\n",
+            )?,
+        }
+        match record.end {
+            RecordEnd::Waiting => Ok(()),
+            RecordEnd::Limit => Err(Failed(
+                "the machine did not ask for a key within the cycle limit".to_owned(),
+            )
+            .into()),
+        }
+    }
+
+    /// What was asked for about the machine's final state.
+    fn show(
+        &self,
+        machine: &Machine,
+        start: (u64, Instant),
+        screenshot: Option<OutputFile>,
+    ) -> anyhow::Result<()> {
+        let (cycles, seconds) = (machine.cycles() - start.0, start.1.elapsed().as_secs_f64());
+        if let Some(file) = screenshot {
+            file.write(Picture::new(machine.memory(), machine.video_switches(), true).to_png()?)?;
+        }
+        if self.screen && self.format == Format::Text {
+            print(machine.screen_text().join("\n") + "\n")?;
+        }
+        if self.stats {
+            let (period, here) = (duration(clock::seconds(cycles)), duration(seconds));
+            note(format_args!(
+                "{} cycles: {period} on a real II+, {here} here",
+                count(cycles)
+            ));
+        }
+        Ok(())
+    }
+}
+
+fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
+    print(serde_json::to_string(value)? + "\n")
+}

@@ -1,0 +1,108 @@
+//! Brings a machine to BASIC's prompt, loads a program and starts it, on any compatible ROM.
+
+use crate::applesoft::{Program, address};
+use crate::machine::{Config, Machine, Rom, Stop};
+
+/// Twenty seconds of a real II+, which starts in under one.
+const PATIENCE: u64 = 20_000_000;
+const BASIC_PROMPT: u8 = b']' | 0x80;
+const RETURN: u8 = b'\r' | 0x80;
+
+/// Why a program could not be started.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum StartError {
+    /// The machine hung, crashed or showed some other prompt.
+    #[error(
+        "the ROM does not reach Applesoft's ] prompt; it must be an Apple II+ ROM or a compatible one"
+    )]
+    NoPrompt,
+    /// The program does not fit below HIMEM, which a disk system lowers.
+    #[error("the program takes {size} bytes, and only {room} are free")]
+    TooBig {
+        /// The program's size.
+        size: usize,
+        /// The bytes between its start and HIMEM.
+        room: usize,
+    },
+}
+
+/// Switches a machine on and runs it until BASIC awaits its first command.
+///
+/// ```
+/// use xval::applesoft::Program;
+/// use xval::harness::{self, Batch, End};
+/// use xval::machine::{Config, Rom};
+///
+/// let mut machine = harness::boot(&Rom::built_in(), Config::default())?;
+/// harness::load(&mut machine, &Program::read(b"10 INPUT N: PRINT N * 2")?)?;
+/// harness::start(&mut machine)?;
+/// let mut host = Batch::new("21\n");
+/// assert_eq!(harness::run(&mut machine, &mut host, u64::MAX)?, End::Finished);
+/// assert_eq!(host.output(), "?\n42\n");
+/// # Ok::<(), anyhow::Error>(())
+/// ```
+pub fn boot(rom: &Rom, config: Config) -> Result<Machine, StartError> {
+    let mut machine = Machine::new(rom, config);
+    await_prompt(&mut machine, PATIENCE)?;
+    Ok(machine)
+}
+
+/// Runs for at most `cycles`, passing any stops, until BASIC awaits a command.
+pub fn await_prompt(machine: &mut Machine, cycles: u64) -> Result<(), StartError> {
+    let limit = machine.cycles().saturating_add(cycles);
+    while !machine.is_waiting_for_key() {
+        if matches!(machine.run_until(limit), Stop::CycleLimit | Stop::Jammed) {
+            return Err(StartError::NoPrompt);
+        }
+    }
+    if machine.peek(address::PROMPT) == BASIC_PROMPT {
+        Ok(())
+    } else {
+        Err(StartError::NoPrompt)
+    }
+}
+
+/// Puts `program` in the memory of a machine that is at the prompt, in place of its program and variables.
+pub fn load(machine: &mut Machine, program: &Program) -> Result<(), StartError> {
+    let image = program.image();
+    let himem = machine.peek_word(address::HIMEM);
+    let room = usize::from(himem.saturating_sub(address::PROGRAM));
+    if image.len() > room {
+        return Err(StartError::TooBig {
+            size: image.len(),
+            room,
+        });
+    }
+    let end = address::PROGRAM + image.len() as u16;
+    machine.poke(address::PROGRAM - 1, &[0]);
+    machine.poke(address::PROGRAM, &image);
+    for (pointer, value) in [
+        (address::PROGRAM_START, address::PROGRAM),
+        (address::PROGRAM_END, end),
+        (address::VARIABLES_START, end),
+        (address::ARRAYS_START, end),
+        (address::ARRAYS_END, end),
+        (address::STRINGS_START, himem),
+    ] {
+        machine.poke(pointer, &value.to_le_bytes());
+    }
+    Ok(())
+}
+
+/// Types `HOME:RUN` at the prompt and passes its echo, so that whatever is printed next is the program's.
+pub fn start(machine: &mut Machine) -> Result<(), StartError> {
+    machine.discard_typed_keys();
+    machine.type_keys("HOME:RUN\n");
+    let limit = machine.cycles() + PATIENCE;
+    // Stepping leaves the caller's stops alone.
+    while machine.cycles() < limit {
+        let (registers, cycles) = (machine.registers(), machine.cycles());
+        machine.step();
+        if registers.pc == address::COUT1 && registers.a == RETURN && machine.keys_pending() == 0 {
+            return Ok(());
+        } else if machine.cycles() == cycles {
+            break;
+        }
+    }
+    Err(StartError::NoPrompt)
+}

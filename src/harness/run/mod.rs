@@ -1,0 +1,296 @@
+//! Runs a started program as a filter from a host's input to its output.
+
+mod end;
+mod host;
+mod polling;
+mod transcript;
+mod typist;
+
+use std::io;
+
+pub use self::end::{Cause, End};
+pub use self::host::{Batch, Host, Input, Request};
+use self::polling::{Polling, Verdict};
+use self::transcript::{Cursor, Transcript};
+use self::typist::{CTRL_C, Typist};
+use crate::applesoft::address::{
+    self, COUT1, ERROR, GETLN, GETLN1, HOME, PROMPT_ENTRY, WARM_PROMPT,
+};
+use crate::machine::{Machine, Stop, text};
+
+const WATCHED: [u16; 7] = [COUT1, HOME, GETLN, GETLN1, ERROR, WARM_PROMPT, PROMPT_ENTRY];
+/// Cycles between looks at the host. Output is held for one more slice, which outlasts a BREAK message at SPEED=0.
+const SLICE: u64 = 8_000_000;
+const KEYBOARD_LATCH: u16 = 0xC000;
+const MONITOR_PROMPT: u8 = b'*' | 0x80;
+const BELL: u8 = 0x87;
+const LINE_FEED: u8 = 0x8A;
+const RETURN: u8 = 0x8D;
+const DELETE: u8 = 0xFF;
+
+/// Runs the program that [`start`](super::start) has begun, until it ends or `max_cycles` more have passed.
+///
+/// The host gets the program's own output, as it reads on the screen. The machine is left as the program
+/// left it, before any prompt. An error is the host's.
+pub fn run(machine: &mut Machine, host: &mut impl Host, max_cycles: u64) -> io::Result<End> {
+    WATCHED
+        .into_iter()
+        .for_each(|address| machine.stop_at(address));
+    machine.stop_on_poll(true);
+    let limit = machine.cycles().saturating_add(max_cycles);
+    let mut run = Run {
+        machine,
+        host,
+        transcript: Transcript::default(),
+        typist: Typist::new(),
+        polling: Polling::default(),
+        reply: None,
+        error: None,
+        input_line: None,
+        interrupted: false,
+    };
+    let end = run.until(limit)?;
+    run.flush()?;
+    Ok(end)
+}
+
+struct Run<'a, H> {
+    machine: &'a mut Machine,
+    host: &'a mut H,
+    transcript: Transcript,
+    typist: Typist,
+    polling: Polling,
+    /// While the ROM reads a line, how many characters it has echoed.
+    reply: Option<usize>,
+    /// Once an error is raised, its message so far and its line.
+    error: Option<(String, Option<u16>)>,
+    /// The line that last waited for a key.
+    input_line: Option<u16>,
+    /// Whether Ctrl-C has been passed on to the machine.
+    interrupted: bool,
+}
+
+impl<H: Host> Run<'_, H> {
+    fn until(&mut self, limit: u64) -> io::Result<End> {
+        let mut slice_end = self.machine.cycles() + SLICE;
+        loop {
+            let cause = match self.host.advance(self.machine, slice_end.min(limit))? {
+                Stop::Address(COUT1) => self.print(self.machine.registers().a),
+                Stop::Address(WARM_PROMPT | PROMPT_ENTRY) => return Ok(self.at_prompt()),
+                Stop::Address(address) => {
+                    self.observe(address);
+                    None
+                }
+                Stop::WaitingForKey => self.supply(if self.reply.is_some() {
+                    Request::Line
+                } else {
+                    Request::Key
+                })?,
+                Stop::KeyboardPolled => self.poll()?,
+                Stop::Jammed => Some(Cause::Jammed(self.machine.registers().pc)),
+                Stop::CycleLimit if self.machine.cycles() >= limit => Some(Cause::CycleLimit),
+                Stop::CycleLimit => {
+                    slice_end += SLICE;
+                    self.between_slices()?
+                }
+            };
+            if let Some(cause) = cause {
+                return Ok(End::Early {
+                    cause,
+                    line: self.line(),
+                });
+            }
+        }
+    }
+
+    fn line(&self) -> Option<u16> {
+        address::current_line(self.machine.memory())
+    }
+
+    fn traps_errors(&self) -> bool {
+        self.machine.peek(address::ONERR_FLAG) & 0x80 != 0
+    }
+
+    fn observe(&mut self, address: u16) {
+        match address {
+            HOME => self.transcript.finish_line(),
+            GETLN | GETLN1 => self.reply = self.reply.or(Some(0)),
+            ERROR if !self.traps_errors() => {
+                // A bad reply to a numeric GET is raised as if in direct mode.
+                self.error = Some((String::new(), self.line().or(self.input_line)));
+            }
+            _ => {}
+        }
+    }
+
+    fn at_prompt(&mut self) -> End {
+        if let Some((message, line)) = self.error.take() {
+            let message = if message.is_empty() {
+                "?ERROR".to_owned()
+            } else {
+                message
+            };
+            End::Early {
+                cause: Cause::Error(message),
+                line,
+            }
+        } else if self.transcript.retract_break() {
+            let by_key = self.interrupted || self.typist.has_typed_ctrl_c;
+            End::Early {
+                cause: if by_key {
+                    Cause::Interrupt
+                } else {
+                    Cause::Stop
+                },
+                line: self.line(),
+            }
+        } else {
+            End::Finished
+        }
+    }
+
+    #[inline]
+    fn print(&mut self, code: u8) -> Option<Cause> {
+        if self.reply.is_some() {
+            return self.pass_echo(code);
+        }
+        self.polling.reset();
+        match (code, &mut self.error) {
+            (0x80..0xA0, Some(_)) => {}
+            (_, Some((message, _))) => message.push(text::character(code)),
+            (RETURN | LINE_FEED, _) => self.transcript.new_line(),
+            (BELL, _) => self.transcript.ring(),
+            (0x80..0xA0, _) => {}
+            _ => {
+                let peek = |address| self.machine.peek(address);
+                // Lower case is kept, but FLASH turns digits and signs into the same codes.
+                let is_ascii = (0xA0..DELETE).contains(&code) && peek(address::FLASH_BIT) == 0;
+                let character = if is_ascii {
+                    code & 0x7F
+                } else {
+                    text::character(code) as u8
+                };
+                let (row, column) = (peek(address::CURSOR_ROW), peek(address::CURSOR_COLUMN));
+                self.transcript.put(
+                    character,
+                    Cursor {
+                        row,
+                        column,
+                        window_width: peek(address::WINDOW_WIDTH),
+                    },
+                );
+            }
+        }
+        None
+    }
+
+    /// Of a line's echo only the end is output, so that what follows begins a line, as on the screen.
+    fn pass_echo(&mut self, code: u8) -> Option<Cause> {
+        if code == RETURN && self.machine.peek(KEYBOARD_LATCH) | 0x80 == RETURN {
+            self.reply = None;
+            if self.host.echoes() {
+                self.transcript.assume_new_line()
+            } else {
+                self.transcript.new_line()
+            }
+        } else if code >= 0xA0 {
+            self.reply = self.reply.map(|length| length + 1);
+        }
+        (self.reply > Some(end::MAX_REPLY)).then_some(Cause::ReplyTooLong)
+    }
+
+    fn between_slices(&mut self) -> io::Result<Option<Cause>> {
+        let older = self.transcript.release_older();
+        if !older.is_empty() {
+            self.host.write(&older)?;
+        }
+        // Machine code and WAIT never look for Ctrl-C.
+        let ignored = self.interrupted && self.machine.peek(KEYBOARD_LATCH) == CTRL_C | 0x80;
+        Ok(if ignored {
+            Some(Cause::Interrupt)
+        } else {
+            self.pass_interrupt()
+        })
+    }
+
+    /// The first Ctrl-C goes to BASIC, so that ONERR can trap it, unless GET would take it for data.
+    fn pass_interrupt(&mut self) -> Option<Cause> {
+        if !self.host.take_interrupt() {
+            return None;
+        }
+        if std::mem::replace(&mut self.interrupted, true) {
+            return Some(Cause::Interrupt);
+        }
+        if !self.machine.is_waiting_for_key() {
+            self.machine.press_key(CTRL_C);
+        } else if self.reply == Some(0) && self.traps_errors() {
+            self.machine.type_keys([CTRL_C, b'\n']);
+        } else {
+            return Some(Cause::Interrupt);
+        }
+        None
+    }
+
+    fn poll(&mut self) -> io::Result<Option<Cause>> {
+        match self.polling.note(self.machine) {
+            Verdict::Stuck => self.supply(Request::Key),
+            verdict => {
+                let ended = !self.read(Request::Poll)?;
+                Ok((ended && verdict == Verdict::Stalling).then(|| self.lack_of_input()))
+            }
+        }
+    }
+
+    /// Waits until the machine has a key.
+    fn supply(&mut self, request: Request) -> io::Result<Option<Cause>> {
+        self.input_line = self.line();
+        self.host.prepare(request);
+        self.flush()?;
+        while self.machine.keys_pending() == 0 {
+            if let Some(cause) = self.pass_interrupt() {
+                return Ok(Some(cause));
+            }
+            if self.machine.keys_pending() == 0 && !self.read(request)? {
+                if self.reply.is_none_or(|length| length == 0) || self.typist.untypable.is_some() {
+                    return Ok(Some(self.lack_of_input()));
+                }
+                // The last line of a file need not end in a newline.
+                self.machine.type_keys("\n");
+            }
+        }
+        Ok(None)
+    }
+
+    /// Types whatever input the host has. Returns whether there may be more.
+    fn read(&mut self, request: Request) -> io::Result<bool> {
+        if self.typist.untypable.is_some() {
+            return Ok(false);
+        }
+        match self.host.read(request)? {
+            Input::Text(text) => {
+                self.machine.type_keys(self.typist.keys(&text));
+                self.polling.reset();
+            }
+            Input::Pending => {}
+            Input::Ended => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn lack_of_input(&self) -> Cause {
+        match self.typist.untypable {
+            Some(character) => Cause::Untypable(character),
+            None if self.machine.peek(address::PROMPT) == MONITOR_PROMPT => Cause::InMonitor,
+            None => Cause::OutOfInput,
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let text = self.transcript.release_all();
+        if text.is_empty() {
+            Ok(())
+        } else {
+            self.host.write(&text)
+        }
+    }
+}
