@@ -19,6 +19,6 @@ pub use diagnostic::{Diagnostic, Mark, Severity};
 pub use file::Source;
 pub use program::{Line, Program};
 pub use real::{ArithmeticError, Real};
-pub use rnd::{Orbit, Rnd};
+pub use rnd::{Orbit, Repeats, Rnd};
 pub use tokenise::tokenise;
 pub use variables::{Array, Value, Variable, Variables, stored_name};

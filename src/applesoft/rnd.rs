@@ -20,10 +20,21 @@ pub struct Orbit {
     pub period: u64,
 }
 
-impl Rnd {
-    /// Where the state lives in the zero page, as five packed bytes.
-    pub const ADDRESS: u16 = 0xC9;
+/// How many of a run's random numbers had come up before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Repeats {
+    /// The numbers drawn.
+    pub draws: u64,
+    /// Those that differ from all earlier ones.
+    pub fresh: u64,
+    /// The rest.
+    pub repeated: u64,
+    /// The cycle that causes them.
+    #[serde(flatten)]
+    pub orbit: Orbit,
+}
 
+impl Rnd {
     /// The state that these five bytes hold.
     pub fn from_packed(seed: [u8; 5]) -> Rnd {
         Rnd(Real::from_packed(seed))
@@ -88,6 +99,19 @@ impl Rnd {
         Orbit { tail, period }
     }
 
+    /// How many of the next `draws` numbers will be repeats.
+    pub fn repeats(self, draws: u64) -> Repeats {
+        let orbit = self.orbit();
+        // The starting state is not itself a draw.
+        let fresh = draws.min(orbit.tail.saturating_sub(1) + orbit.period);
+        Repeats {
+            draws,
+            fresh,
+            repeated: draws - fresh,
+            orbit,
+        }
+    }
+
     /// The state after this many calls of `RND(1)`.
     #[must_use]
     pub fn after(mut self, draws: u64) -> Rnd {
@@ -95,14 +119,6 @@ impl Rnd {
             self.draw();
         }
         self
-    }
-}
-
-impl Orbit {
-    /// How many of the first `draws` numbers differ from all that were drawn before them.
-    pub fn fresh(self, draws: u64) -> u64 {
-        // The starting state is not itself a draw.
-        draws.min(self.tail.saturating_sub(1) + self.period)
     }
 }
 

@@ -99,7 +99,7 @@ impl Real {
             } else {
                 Real::ZERO
             };
-            return base.first_failure(power).unwrap_or(otherwise);
+            return base.exceptional(power, otherwise);
         }
         let power = power.rounded();
         if base.is_negative() && power.int() != power {

@@ -6,6 +6,7 @@ mod integers;
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::hint::{cold_path, select_unpredictable};
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 /// An error with which Applesoft ends a calculation.
@@ -172,18 +173,20 @@ impl Real {
         Real((negative as u64) << 63 | ((exponent + EXPONENT_OFFSET) as u64) << 52 | fraction)
     }
 
-    /// The end of every operation: normalises `mantissa` × 2^(`exponent` − 168), which is below 2^41.
-    #[inline]
+    /// The number `mantissa` × 2^(`exponent` − 168), cut to 40 bits. The mantissa is 1 to 2^41.
+    #[inline(always)]
     pub(super) fn normalise(negative: bool, exponent: i32, mantissa: u64) -> Real {
-        // Quirk: a result that lies wholly in the guard byte is lost.
-        if mantissa < 256 {
-            return Real::ZERO;
+        // The host's conversion finds the leading bit.
+        let scaled = Real((mantissa as i64 as f64).to_bits());
+        let exponent = exponent + scaled.exponent() - 168;
+        if (1..=255).contains(&exponent) {
+            return Real::assemble(negative, exponent, scaled.mantissa());
         }
-        let zeros = mantissa.leading_zeros();
-        match exponent + 24 - zeros as i32 {
-            exponent @ 1..=255 => Real::assemble(negative, exponent, mantissa << zeros >> 24),
-            ..=0 => Real::ZERO,
-            _ => Real::failure(Overflow),
+        cold_path();
+        if exponent > 255 {
+            Real::failure(Overflow)
+        } else {
+            Real::ZERO
         }
     }
 
@@ -219,10 +222,13 @@ impl Real {
         Real(self.0 ^ u64::from(negate & self.is_ordinary()) << 63)
     }
 
-    /// The first error among two operands, if there is one.
-    #[inline]
-    fn first_failure(self, x: Real) -> Option<Real> {
-        [self, x].into_iter().find(|operand| operand.failed())
+    /// The first error among two operands, or `otherwise` if there is none.
+    #[cold]
+    fn exceptional(self, x: Real, otherwise: Real) -> Real {
+        [self, x]
+            .into_iter()
+            .find(|operand| operand.failed())
+            .unwrap_or(otherwise)
     }
 }
 
@@ -245,28 +251,41 @@ impl Neg for Real {
 impl Add for Real {
     type Output = Real;
 
-    #[inline]
+    #[inline(always)]
     fn add(self, x: Real) -> Real {
         let a = self.rounded();
-        if !(a.is_ordinary() && x.is_ordinary()) {
-            return a
-                .first_failure(x)
-                .unwrap_or(if x.is_zero() { a } else { x });
-        }
         let exponent = a.exponent().max(x.exponent());
-        let [p, q] = [a, x].map(|n| (n.mantissa() >> (exponent - n.exponent()).min(63)) as i64);
+        // Once both are cut to the larger one's last bit, the host's sum is exact.
+        let aligned = |n: Real| {
+            let lost = MANTISSA_SHIFT + (exponent - n.exponent()) as u32;
+            f64::from_bits(select_unpredictable(
+                lost > 52,
+                0,
+                n.0 & u64::MAX.wrapping_shl(lost),
+            ))
+        };
         // Quirk: a stray carry enters the sum of numbers with equal exponents.
-        let carry = i64::from(a.exponent() == x.exponent());
-        let same_sign = a.is_negative() == x.is_negative();
-        let sum = p + std::hint::select_unpredictable(same_sign, q + carry, -q);
-        Real::normalise(a.is_negative() != (sum < 0), exponent, sum.unsigned_abs())
+        let carry = u64::from(a.exponent() == x.exponent()) << (MANTISSA_SHIFT - 1);
+        let sum = Real(((aligned(a) + aligned(x)).to_bits() + carry) & u64::MAX << MANTISSA_SHIFT);
+        // Quirk: a result that lies wholly in the guard byte is lost.
+        if sum.is_ordinary() && sum.exponent() > exponent - 32 {
+            return sum;
+        }
+        a.exceptional(
+            x,
+            if sum.failed() {
+                Real::failure(Overflow)
+            } else {
+                Real::ZERO
+            },
+        )
     }
 }
 
 impl Sub for Real {
     type Output = Real;
 
-    #[inline]
+    #[inline(always)]
     fn sub(self, x: Real) -> Real {
         self + -x
     }
@@ -275,11 +294,11 @@ impl Sub for Real {
 impl Mul for Real {
     type Output = Real;
 
-    #[inline]
+    #[inline(always)]
     fn mul(self, x: Real) -> Real {
         let a = self.rounded();
         if !(a.is_ordinary() && x.is_ordinary()) {
-            return a.first_failure(x).unwrap_or(Real::ZERO);
+            return a.exceptional(x, Real::ZERO);
         }
         let exponent = a.exponent() + x.exponent() - 128;
         // Quirk: overflow is judged before normalising.
@@ -295,9 +314,14 @@ impl Mul for Real {
 #[inline]
 fn mantissa_product(multiplicand: u64, multiplier: u64) -> u64 {
     if multiplier & 0x00FF_FF00 != 0 && multiplier & 0xFFFF_0000 != 0 {
-        return ((u128::from(multiplicand) * u128::from(multiplier)) >> 32) as u64;
+        return ((u128::from(multiplicand << 32) * u128::from(multiplier)) >> 64) as u64;
     }
-    // Quirk: the second of two zero bytes in the multiplier shifts the sum one bit too far.
+    product_by_bytes(multiplicand, multiplier)
+}
+
+/// Quirk: the second of two zero bytes in the multiplier shifts the sum one bit too far.
+#[cold]
+fn product_by_bytes(multiplicand: u64, multiplier: u64) -> u64 {
     let bytes = multiplier.to_le_bytes().map(u64::from);
     let low = (0..4).fold(0, |sum, i| {
         let slip = i > 0 && bytes[i] == 0 && bytes[i - 1] == 0;
@@ -318,7 +342,7 @@ impl Div for Real {
             } else {
                 Real::ZERO
             };
-            return a.first_failure(x).unwrap_or(otherwise);
+            return a.exceptional(x, otherwise);
         }
         let exponent = a.exponent() - x.exponent() + 129;
         if exponent > 255 {
@@ -326,13 +350,21 @@ impl Div for Real {
         }
         // Quirk: the smallest quotients lose their sign.
         let negative = a.is_negative() != x.is_negative() && exponent != 1;
-        let quotient = (u128::from(a.mantissa()) << 33) / u128::from(x.mantissa());
-        Real::normalise(negative, exponent, (quotient as u64) << 6)
+        // 33 binary places, of which a 64-bit division gives all but the last.
+        let (dividend, divisor) = (a.mantissa() << 24, x.mantissa() >> 8);
+        let quotient = 2 * (dividend / divisor) + u64::from(2 * (dividend % divisor) >= divisor);
+        Real::normalise(negative, exponent, quotient << 6)
     }
 }
 
 impl fmt::Debug for Real {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.exact_decimal())
+    }
+}
+
+impl serde::Serialize for Real {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_f64(self.to_f64())
     }
 }
