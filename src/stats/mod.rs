@@ -9,10 +9,13 @@ mod lanes;
 mod model;
 mod number;
 mod parallel;
+mod power_on;
+mod published;
 mod random;
 pub mod selection;
 pub mod simulate;
 mod tally;
+mod twin;
 
 pub use cell::{Cell, Columns, Estimate, Posterior};
 pub use criteria::{Criteria, Criterion};
@@ -20,7 +23,10 @@ pub use design::{Design, DesignError};
 pub use fitter::{Fits, Fitter, Scores};
 pub use model::{Line, Model, Threshold};
 pub use number::{Number, Scalar};
+pub use power_on::{PowerOnState, PowerOnStudy};
+pub use published::Printed;
 pub use tally::Tally;
+pub use twin::Twin;
 
 /// The most angles that a simulation or a table may have: every hundredth of a degree, and more.
 const MAX_ANGLES: usize = 20_000;

@@ -16,6 +16,7 @@ mod native;
 mod published;
 mod r_2011;
 pub(crate) mod regression;
+pub(crate) mod twin;
 pub(crate) mod votes;
 
 use fearless_simd::Level;
@@ -56,7 +57,15 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Options { n: published::SIZES.into(), replicates: 2000, folds: 5, train_share: 0.7, effect: 0.0, seed: 1, as_published: false }
+        Options {
+            n: published::SIZES.into(),
+            replicates: 2000,
+            folds: 5,
+            train_share: 0.7,
+            effect: 0.0,
+            seed: 1,
+            as_published: false,
+        }
     }
 }
 
@@ -98,18 +107,27 @@ impl Options {
     pub fn run(&self, progress: impl Fn(u64) + Sync) -> Result<Selection, Error> {
         self.check()?;
         let votes: Vec<Votes> = if self.as_published {
-            let seed = self.seed.try_into().map_err(|_| Error(format!("R's seeds end at {}", u32::MAX)))?;
+            let seed = self
+                .seed
+                .try_into()
+                .map_err(|_| Error(format!("R's seeds end at {}", u32::MAX)))?;
             let mut generator = r_2011::Generator::new(seed);
-            self.sizes().map(|n| generator.votes(n, self, &progress)).collect()
+            self.sizes()
+                .map(|n| generator.votes(n, self, &progress))
+                .collect()
         } else {
-            self.sizes().map(|n| native::votes(Level::new(), n, self, &progress)).collect()
+            self.sizes()
+                .map(|n| native::votes(Level::new(), n, self, &progress))
+                .collect()
         };
         Ok(self.summarise(&votes))
     }
 
     /// The rows that a run draws in all.
     pub fn total_rows(&self) -> u64 {
-        self.sizes().map(|n| self.replicates.saturating_mul(n as u64)).fold(0, u64::saturating_add)
+        self.sizes()
+            .map(|n| self.replicates.saturating_mul(n as u64))
+            .fold(0, u64::saturating_add)
     }
 
     /// Each n once, in ascending order.
@@ -124,19 +142,49 @@ impl Options {
 
     pub(crate) fn summarise(&self, votes: &[Votes]) -> Selection {
         let post = Options::default();
-        let comparable = (self.folds, self.train_share, self.effect) == (post.folds, post.train_share, post.effect);
-        let rates = (0..Method::ALL.len()).flat_map(|method| votes.iter().map(move |votes| votes.rate(method, comparable)));
-        Selection { options: Options { n: self.sizes().collect(), ..self.clone() }, rates: rates.collect() }
+        let comparable = (self.folds, self.train_share, self.effect)
+            == (post.folds, post.train_share, post.effect);
+        let rates = (0..Method::ALL.len()).flat_map(|method| {
+            votes
+                .iter()
+                .map(move |votes| votes.rate(method, comparable))
+        });
+        Selection {
+            options: Options {
+                n: self.sizes().collect(),
+                ..self.clone()
+            },
+            rates: rates.collect(),
+        }
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
-        let require = |holds: bool, problem: String| if holds { Ok(()) } else { Err(Error(problem)) };
-        let Options { replicates, folds, train_share, effect, .. } = *self;
+        let require =
+            |holds: bool, problem: String| if holds { Ok(()) } else { Err(Error(problem)) };
+        let Options {
+            replicates,
+            folds,
+            train_share,
+            effect,
+            ..
+        } = *self;
         require(!self.n.is_empty(), "there must be at least one n".into())?;
-        require((1..=MAX_REPLICATES).contains(&replicates), format!("replicates must be from 1 to {MAX_REPLICATES}, not {replicates}"))?;
-        require((2..=MAX_FOLDS).contains(&folds), format!("folds must be from 2 to {MAX_FOLDS}, not {folds}"))?;
-        require(train_share > 0.0 && train_share < 1.0, format!("the train share must be between 0 and 1, as 0.7 is, not {train_share}"))?;
-        require(effect.abs() <= MAX_EFFECT, format!("the effect must be from -{MAX_EFFECT} to {MAX_EFFECT}, not {effect}"))?;
+        require(
+            (1..=MAX_REPLICATES).contains(&replicates),
+            format!("replicates must be from 1 to {MAX_REPLICATES}, not {replicates}"),
+        )?;
+        require(
+            (2..=MAX_FOLDS).contains(&folds),
+            format!("folds must be from 2 to {MAX_FOLDS}, not {folds}"),
+        )?;
+        require(
+            train_share > 0.0 && train_share < 1.0,
+            format!("the train share must be between 0 and 1, as 0.7 is, not {train_share}"),
+        )?;
+        require(
+            effect.abs() <= MAX_EFFECT,
+            format!("the effect must be from -{MAX_EFFECT} to {MAX_EFFECT}, not {effect}"),
+        )?;
         self.sizes().try_for_each(|n| {
             require((MIN_ROWS..=MAX_ROWS).contains(&n), format!("n must be from {MIN_ROWS}, which AICc needs, to {MAX_ROWS}, not {n}"))?;
             require(folds <= n, format!("{n} rows can't fill {folds} folds"))?;
