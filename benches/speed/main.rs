@@ -1,5 +1,6 @@
 //! Every speed figure, each measured beside its baseline: `cargo bench`.
 
+mod replay;
 mod yardstick;
 
 use criterion::Criterion;
@@ -7,5 +8,6 @@ use criterion::Criterion;
 fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     yardstick::bench(&mut criterion);
+    replay::bench(&mut criterion);
     criterion.final_summary();
 }

@@ -1,6 +1,7 @@
 //! The `xval` command: a file per subcommand, over the library.
 
 mod check;
+mod emulated;
 mod exit;
 mod list;
 mod options;
@@ -8,7 +9,10 @@ mod output;
 mod output_file;
 mod program_file;
 mod progress;
+mod replay;
+mod rnd;
 mod run;
+mod study_tables;
 
 use std::process::ExitCode;
 
@@ -29,6 +33,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Replay(replay::Args),
+    Rnd(rnd::Args),
     Run(run::Args),
     Check(check::Args),
     List(list::Args),
@@ -41,6 +47,8 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command) -> anyhow::Result<()> {
     match command {
+        Command::Replay(args) => replay::run(args),
+        Command::Rnd(args) => rnd::run(args),
         Command::Run(args) => run::run(args),
         Command::Check(args) => check::run(args),
         Command::List(args) => list::run(args),

@@ -3,6 +3,7 @@
 mod prompt;
 mod record;
 mod run;
+pub mod study;
 
 pub use prompt::{StartError, await_prompt, boot, load, start};
 pub use record::{Record, RecordEnd, record};

@@ -4,7 +4,7 @@ use crate::applesoft::{Program, address};
 use crate::machine::{Config, Machine, Rom, Stop};
 
 /// Twenty seconds of a real II+, which starts in under one.
-const PATIENCE: u64 = 20_000_000;
+pub(super) const PATIENCE: u64 = 20_000_000;
 const BASIC_PROMPT: u8 = b']' | 0x80;
 const RETURN: u8 = b'\r' | 0x80;
 

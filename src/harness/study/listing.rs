@@ -1,0 +1,38 @@
+//! The studies' BASIC programs.
+
+use crate::applesoft::Program;
+use crate::stats::Model;
+
+/// A BASIC program, and the name of its file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Listing {
+    /// The file's name, without a directory.
+    pub name: &'static str,
+    /// The program. It displays as its text.
+    pub program: Program,
+}
+
+macro_rules! built_in {
+    ($name:literal) => {
+        Listing {
+            name: $name,
+            program: Program::read(include_bytes!(concat!("../../../basic/", $name)))
+                .expect("the built-in listings are valid"),
+        }
+    };
+}
+
+impl Listing {
+    /// The reconstruction of Collyer's program for this source model.
+    pub fn replay(source: Model) -> Listing {
+        match source {
+            Model::Linear => built_in!("xval-linear-source.bas"),
+            Model::Threshold => built_in!("xval-threshold-source.bas"),
+        }
+    }
+
+    /// The program for the 2011 comparison of model-selection methods.
+    pub fn selection() -> Listing {
+        built_in!("model-selection.bas")
+    }
+}
