@@ -1,0 +1,140 @@
+; Storing and deleting program lines.
+
+; ---- store_line
+; Replaces, adds or deletes the line whose number begins the input buffer, then prompts.
+store_line:
+    jsr read_line_number
+    jsr tokenise
+    jsr find_line
+    lda LINE_NUMBER + 1
+    pha
+    lda LINE_NUMBER
+    pha
+    jsr delete_lines
+    ; The line's header is built just below the buffer, so that all is copied in one go.
+    pla
+    sta INPUT_BUFFER - 2
+    pla
+    sta INPUT_BUFFER - 1
+    ldx TOKENISED_LENGTH
+    dex
+    beq .stored
+    stx INPUT_BUFFER - 3        ; any link but 0 will do until the relinking
+    jsr clear_variables
+    jsr insert_line
+.stored:
+    jmp relink_and_prompt
+
+#piece
+; ---- insert_line
+; Inserts the line that ends in the input buffer at COPY_FROM. No variables may exist.
+; Out:   VARIABLES_START moved up
+insert_line:
+    lda TOKENISED_LENGTH
+    clc
+    adc #4
+    jsr open_gap
+    tay
+.copy:
+    lda INPUT_BUFFER - 5,y
+    dey
+    sta (COPY_FROM),y
+    bne .copy
+    lda ARRAYS_END
+    sta VARIABLES_START
+    lda ARRAYS_END + 1
+    sta VARIABLES_START + 1
+    rts
+
+#piece
+; ---- statement_del
+; DEL first,last. It ends a running program.
+statement_del:
+    bcs .malformed
+    jsr read_line_number
+    jsr find_line
+    jsr expect_comma
+    bcs .malformed
+    jsr read_line_number
+    bne .malformed
+    jsr delete_lines
+    jmp relink_and_prompt
+.malformed:
+    jmp syntax_error
+
+#piece
+; ---- delete_lines
+; Deletes the lines from the one at LINE_POINTER to the number LINE_NUMBER, if there are any.
+; Out:   COPY_FROM where they were; VARIABLES_START at the program's new end; the links stale
+; Uses:  A, X, Y, LINE_NUMBER, LINE_POINTER
+delete_lines:
+    inc LINE_NUMBER
+    bne .find_rest
+    inc LINE_NUMBER + 1
+.find_rest:
+    lda LINE_POINTER
+    ldx LINE_POINTER + 1
+    sta COPY_FROM
+    stx COPY_FROM + 1
+    sta VARIABLES_START
+    stx VARIABLES_START + 1
+    jsr find_line_from
+    ldx #0
+.byte:
+    lda LINE_POINTER
+    cmp PROGRAM_END
+    lda LINE_POINTER + 1
+    sbc PROGRAM_END + 1
+    bcs .done
+    lda (LINE_POINTER,x)
+    sta (VARIABLES_START,x)
+    inc VARIABLES_START
+    bne .advanced
+    inc VARIABLES_START + 1
+.advanced:
+    inc LINE_POINTER
+    bne .byte
+    inc LINE_POINTER + 1
+    bne .byte                   ; always
+.done:
+    rts
+
+#piece
+; ---- relink_and_prompt ($D4F2)
+; Rebuilds the links of a program that ends at VARIABLES_START, clears the variables and prompts.
+#at $D4F2
+relink_and_prompt:
+    lda VARIABLES_START
+    sta PROGRAM_END
+    lda VARIABLES_START + 1
+    sta PROGRAM_END + 1
+    ldx PROGRAM_START + 1
+    lda PROGRAM_START
+.line:
+    stx LINE_POINTER + 1
+    sta LINE_POINTER
+    ldy #1
+    lda (LINE_POINTER),y
+    beq .linked
+    ldy #3
+.scan:
+    iny
+    lda (LINE_POINTER),y
+    bne .scan
+    tya
+    sec
+    adc LINE_POINTER
+    bcc .link
+    inx
+.link:
+    pha
+    txa
+    ldy #1
+    sta (LINE_POINTER),y
+    pla
+    dey
+    sta (LINE_POINTER),y
+    beq .line                   ; always
+.linked:
+    jsr rewind_and_clear
+    jmp prompt

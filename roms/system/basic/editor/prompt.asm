@@ -1,0 +1,55 @@
+; The prompt, and reading a typed line.
+
+; ---- prompt ($D43C, or $D43F without the new line)
+; Takes typed lines for ever: stores those with a number and runs the others.
+#at $D43C
+prompt:
+    jsr print_new_line
+    lsr ERROR_TRAP
+    jsr drop_temporaries        ; Reset may have cut an expression short
+    lda #"]" | $80
+    jsr read_line
+    jsr swap_text_and_item
+    jsr CHRGET
+    tax
+    beq prompt
+    lda #$FF
+    sta CURRENT_LINE + 1
+    bit RUN_ONLY
+    bmi .run
+    bcc .numbered
+    jsr tokenise
+    tsx
+    stx STATEMENT_STACK
+    jmp run_statement
+.numbered:
+    jmp store_line
+.run:
+    jmp run_program
+
+#piece
+; ---- read_line, finish_line
+; Reads a line after the prompt character in A; or takes the X characters in the buffer.
+; Out:   at most 239 characters of 7 bits, then 0; ITEM_POINTER at a comma just before them
+; Uses:  A, X, Y
+read_line:
+    sta PROMPT
+    jsr GETLN
+    cpx #239
+    bcc finish_line
+    ldx #239
+finish_line:
+    lda #0
+.store:
+    sta INPUT_BUFFER,x
+    lda INPUT_BUFFER - 1,x
+    and #$7F
+    dex
+    cpx #$FF
+    bne .store
+    stx ITEM_POINTER
+    lda #>(INPUT_BUFFER - 1)
+    sta ITEM_POINTER + 1
+    lda #COMMA
+    sta INPUT_BUFFER - 1
+    rts

@@ -1,0 +1,185 @@
+; Expressions, by precedence climbing.
+;
+; A number is left in FAC, and a string in DESCRIPTOR; VALUE_TYPE says which. A left operand
+; waits on the stack, over its operator, while the right one is evaluated.
+
+RANK_OR       = 1
+RANK_AND      = 2
+RANK_RELATION = 3
+RANK_SUM      = 4
+RANK_PRODUCT  = 5
+RANK_POWER    = 6
+RANK_UNARY    = 7
+
+; For + - * / ^ AND OR > = <
+operator_ranks:
+    byte RANK_SUM, RANK_SUM, RANK_PRODUCT, RANK_PRODUCT, RANK_POWER, RANK_AND, RANK_OR
+    byte RANK_RELATION, RANK_RELATION, RANK_RELATION
+
+#piece
+; ---- evaluate_number (FRMNUM, $DD67), require_number, require_string
+; Evaluates an expression that must be a number; or checks the last value's type.
+; evaluate_next_number first steps over a byte.
+evaluate_next_number:
+    jsr CHRGET
+#at $DD67
+evaluate_number:
+    jsr evaluate
+require_number:
+    lda VALUE_TYPE
+    bne type_mismatch
+    rts
+require_string:
+    lda VALUE_TYPE
+    beq type_mismatch
+    rts
+type_mismatch:
+    ldx #ERROR_TYPE_MISMATCH
+    jmp raise_error
+
+#piece
+; ---- evaluate (FRMEVL, $DD7B), evaluate_above
+; Evaluates the expression at the text pointer; or only as far as its operators outrank A.
+; Out:   FAC or DESCRIPTOR, VALUE_TYPE; the text pointer at the first byte not used
+; Uses:  A, X, Y, ARG and every short-lived cell
+#at $DD7B
+evaluate:
+    lda #0
+evaluate_above:
+    pha
+    tsx
+    cpx #EXPRESSION_LIMIT
+    bcc .too_deep
+    jsr evaluate_operand
+.operator:
+    ldy #0
+    lda (TEXT_POINTER),y
+    tax
+    pla
+    cpx #TOKEN_PLUS
+    bcc .done
+    cpx #TOKEN_LESS + 1
+    bcs .done
+    ldy operator_ranks - TOKEN_PLUS,x
+    sty SCRATCH
+    cmp SCRATCH
+    bcs .done
+    pha
+    jsr read_operator
+    txa
+    pha
+    bit VALUE_TYPE
+    bmi .strings
+    jsr push_fac
+    lda SCRATCH
+    jsr evaluate_above
+    bit VALUE_TYPE
+    bmi type_mismatch
+    jsr pop_arg
+    pla
+    jsr apply_to_numbers
+    jmp .operator
+.strings:
+    lda DESCRIPTOR
+    pha
+    lda DESCRIPTOR + 1
+    pha
+    lda SCRATCH
+    jsr evaluate_above
+    jsr require_string
+    pla
+    sta LEFT_DESCRIPTOR + 1
+    pla
+    sta LEFT_DESCRIPTOR
+    pla
+    jsr apply_to_strings
+    jmp .operator
+.done:
+    rts
+.too_deep:
+    jmp out_of_memory
+
+#piece
+; ---- read_operator
+; Steps over an operator. A relation may have several signs, each at most once.
+; In:    X the token at the text pointer
+; Out:   X that token, or for a relation the sum of 1 for >, 2 for = and 4 for <
+; Uses:  A, Y, SCRATCH_2
+read_operator:
+    cpx #TOKEN_GREATER
+    bcs .relation
+    jmp CHRGET
+.relation:
+    txa
+    ldx #0
+.sign:
+    stx SCRATCH_2
+    tay
+    txa
+    eor relation_bits - TOKEN_GREATER,y
+    tax
+    cpx SCRATCH_2
+    bcc .repeated
+    jsr CHRGET
+    cmp #TOKEN_LESS + 1
+    bcs .done
+    cmp #TOKEN_GREATER
+    bcs .sign
+.done:
+    rts
+.repeated:
+    jmp syntax_error
+
+#piece
+relation_bits:
+    byte 1, 2, 4
+
+#piece
+; ---- apply_to_numbers, call_value_routine
+; FAC = ARG operator FAC; or runs the routine of any token from + on.
+; In:    A the operator from read_operator, with N to match; or the token
+apply_to_numbers:
+    bmi call_value_routine
+    pha
+    jsr compare_arg
+    jmp judge_relation
+call_value_routine:
+    asl
+    tax
+    lda value_routines + 1 - (TOKEN_PLUS * 2 & $FF),x
+    pha
+    lda value_routines - (TOKEN_PLUS * 2 & $FF),x
+    pha
+    rts
+
+#piece
+; ---- judge_relation
+; Ends a comparison.
+; In:    A = $FF, 0 or 1 as the left operand is below, equal to or above the right;
+;        the relation on the stack, over the return address
+judge_relation:
+    eor #$FF
+    tax
+    inx
+    inx                         ; now 2, 1 or 0
+    pla
+    and relation_bits,x
+    jmp float_truth
+
+#piece
+; ---- logical_and, logical_or, float_truth
+; FAC = 1 or 0. At float_truth: 0 if Z is set.
+logical_and:
+    lda ARG_EXPONENT
+    beq float_truth
+    lda #0
+    skip2
+logical_or:
+    lda ARG_EXPONENT
+    ora FAC_EXPONENT
+float_truth:
+    beq .float
+    lda #1
+.float:
+    tay
+    jmp float_unsigned_byte

@@ -1,0 +1,121 @@
+; NEW, RUN and CLEAR.
+
+; ---- statement_new, new_program ($D64B), empty_program
+; Leaves only the final link. NEW counts a spare byte into the program, and a cold start doesn't.
+; In:    A the program's length, at empty_program
+statement_new:
+    bne clear_all.done
+#at $D64B
+new_program:
+    lda #3
+empty_program:
+    ldx #0
+    stx RUN_ONLY
+    jsr set_program_length
+    txa
+    ldy #1
+.link:
+    sta (PROGRAM_START),y
+    dey
+    bpl .link
+    bmi rewind_and_clear        ; always
+
+#piece
+; ---- set_program_length
+; Puts the program's end, and the variables' start, X:A bytes after its start.
+; Uses:  A
+set_program_length:
+    clc
+    adc PROGRAM_START
+    sta PROGRAM_END
+    sta VARIABLES_START
+    txa
+    adc PROGRAM_START + 1
+    sta PROGRAM_END + 1
+    sta VARIABLES_START + 1
+    rts
+
+#piece
+; ---- rewind_and_clear ($D665), statement_clear, clear_all ($D66C)
+; Puts the text pointer before the first line; then forgets variables, loops and subroutines,
+; and the place in the DATA.
+; Out:   as reset_stack
+#at $D665
+rewind_and_clear:
+    jsr rewind_text
+    lda #0
+statement_clear:
+    bne clear_all.done
+#at $D66C
+clear_all:
+    jsr statement_restore
+    jsr clear_variables
+    jmp reset_stack
+.done:
+    rts
+
+#piece
+; ---- reset_stack ($D683)
+; Empties the stack but for its own return address, and forbids CONT.
+; Out:   A = 0
+; Uses:  A, X, Y
+#at $D683
+reset_stack:
+    pla
+    tay
+    pla
+    sta STACK + STACK_BASE
+    sty STACK + STACK_BASE - 1
+    ldx #STACK_BASE - 2
+    txs
+    lda #0
+    sta STACK + STACK_BASE + 1  ; no frame begins with 0, so searches end here
+    sta STATEMENT_TEXT + 1
+    ; falls through
+
+; ---- drop_temporaries
+; Uses:  X
+drop_temporaries:
+    ldx #TEMPORARIES
+    stx TEMPORARIES_END
+    rts
+
+#piece
+; ---- statement_restore
+statement_restore:
+    ldx PROGRAM_START + 1
+    ldy PROGRAM_START
+    bne .same_page
+    dex
+.same_page:
+    dey
+    sty DATA_POINTER
+    stx DATA_POINTER + 1
+    rts
+
+#piece
+; ---- statement_run, run_program ($D566)
+statement_run:
+    beq run_program
+    jsr clear_all
+    jsr statement_goto
+    jmp next_statement
+#at $D566
+run_program:
+    jsr rewind_and_clear
+    jmp next_statement
+
+#piece
+; ---- clear_variables
+; Uses:  A, X
+clear_variables:
+    ldx #2
+.half:
+    lda MEMORY_END - 1,x
+    sta STRINGS_START - 1,x
+    lda VARIABLES_START - 1,x
+    sta ARRAYS_START - 1,x
+    sta ARRAYS_END - 1,x
+    dex
+    bne .half
+    rts

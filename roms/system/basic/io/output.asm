@@ -1,0 +1,83 @@
+; Printing characters and text.
+
+; ---- print_text_character (OUTDO, $DB5C), print_space, print_question_mark
+; Prints A as FLASH and SPEED ask. Nothing may be pushed before the call of COUT: see
+; trace_statement.
+; Uses:  A
+print_space:
+    lda #" "
+    skip2
+print_question_mark:
+    lda #"?"
+#at $DB5C
+print_text_character:
+    ora #$80
+    bit .printable
+    beq .show
+    ora FLASH_BIT
+.show:
+    jsr COUT
+    lda OUTPUT_DELAY
+    jmp WAIT
+.printable:
+    byte $60                    ; control characters have neither bit
+
+#piece
+; ---- print_new_line (CRDO, $DAFB)
+; Uses:  A
+#at $DAFB
+print_new_line:
+    lda #KEY_RETURN
+    jmp print_text_character
+
+#piece
+; ---- print_spelt
+; Prints a character laid out by `spell`.
+; Out:   N set if another follows
+print_spelt:
+    pha
+    jsr print_text_character
+    pla
+    rts
+
+#piece optional
+; ---- print_text (STROUT, $DB3A)
+; Prints the text at Y:A, up to a 0.
+; Uses:  A, Y, COPY_FROM
+#at $DB3A
+print_text:
+    sty COPY_FROM + 1
+    sta COPY_FROM
+    ldy #0
+.next:
+    lda (COPY_FROM),y
+    beq .done
+    jsr print_text_character
+    iny
+    bne .next
+.done:
+    rts
+
+#piece
+; ---- print_string
+; Prints and releases the last value, a string.
+print_string:
+    jsr release_string
+    tax
+    beq .done
+    ldy #0
+.next:
+    lda (COPY_FROM),y
+    jsr print_text_character
+    iny
+    dex
+    bne .next
+.done:
+    rts
+
+#piece
+; ---- print_current_line
+print_current_line:
+    ldx CURRENT_LINE
+    lda CURRENT_LINE + 1
+    jmp print_unsigned_word

@@ -1,0 +1,90 @@
+; Cold and warm start.
+
+; ---- basic_entries ($E000, $E003)
+; The JMP at $E000 is also how disk systems tell Applesoft from Integer BASIC.
+#at $E000
+basic_entries:
+    jmp cold_start
+    jmp prompt
+
+#piece
+; ---- cold_start
+; Sets BASIC up with no program. The hooks stay as they are: a disk system may own them.
+cold_start:
+    ldx #zero_page_image.end - zero_page_image
+.install:
+    lda zero_page_image - 1,x
+    sta CHRGET - 1,x
+    dex
+    bne .install
+    stx TRACING
+    stx MEMORY_END
+    stx $0800
+    inx
+    stx OUTPUT_DELAY
+    stx PROGRAM_START
+    ldx #2
+.jumps:
+    lda basic_entries + 3,x
+    sta WARM_START_JUMP,x
+    lda usr_image,x
+    sta USR_JUMP,x
+    dex
+    bpl .jumps
+    stx CURRENT_LINE + 1
+    jsr statement_normal
+    jmp size_memory
+
+#piece
+; ---- size_memory
+; The rest of the cold start. RAM ends at the first page that cannot hold a changed byte.
+size_memory:
+    ldx #$08
+    stx PROGRAM_START + 1
+    ldy #0
+.page:
+    inx
+    stx MEMORY_END + 1
+    cpx #$C0
+    beq .sized
+    lda (MEMORY_END),y
+    eor #$FF
+    sta (MEMORY_END),y
+    cmp (MEMORY_END),y
+    bne .sized
+    eor #$FF
+    sta (MEMORY_END),y
+    bcs .page                   ; always
+.sized:
+    lda #2
+    jsr empty_program
+    jsr print_new_line
+    jmp prompt
+
+#piece
+usr_image:
+    jmp illegal_quantity
+
+#piece
+; ---- zero_page_image (CHRGET $B1, CHRGOT $B7)
+; Fetches the next, or the current, byte of text that is not a space. It runs in the
+; zero page, where the operand of its LDA is the text pointer.
+; Out:   A; Z set at a colon or 0; carry clear at a digit
+; Uses:  A
+zero_page_image:
+    inc TEXT_POINTER
+    bne .current
+    inc TEXT_POINTER + 1
+.current:
+    lda INPUT_BUFFER
+    cmp #" "
+    beq zero_page_image
+    cmp #":"
+    bcs .done
+    eor #"0"                    ; digits become 0 to 9, and nothing else does
+    cmp #10
+    eor #"0"
+.done:
+    rts
+    byte $80, $4F, $C7, $52     ; RND's seed follows at $C9; its last byte is left as found
+.end:

@@ -1,0 +1,125 @@
+; The free space between the arrays and the strings.
+
+; ---- need_more_than, need_bytes
+; Makes sure of more than X:A free bytes, or of X:A and the carry. Collects strings if it must.
+; Uses:  A, X, Y; ARRAY_POINTER, which a collection leaves at ARRAYS_END
+need_more_than:
+    sec
+need_bytes:
+    adc ARRAYS_END
+    sta SPACE_WANTED
+    txa
+    adc ARRAYS_END + 1
+    sta SPACE_WANTED + 1
+    bcs out_of_memory
+    jsr .compare
+    bcs .done
+    jsr collect_strings
+    jsr .compare
+    bcc out_of_memory
+.compare:
+    lda STRINGS_START
+    cmp SPACE_WANTED
+    lda STRINGS_START + 1
+    sbc SPACE_WANTED + 1
+.done:
+    rts
+
+out_of_memory:
+    ldx #ERROR_OUT_OF_MEMORY
+    jmp raise_error
+
+#piece
+; ---- open_gap
+; Moves everything from COPY_FROM to ARRAYS_END up by A bytes, last byte first.
+; Out:   A and COPY_FROM as they were; COPY_TO just after the gap; ARRAYS_END moved
+; Uses:  X, Y
+open_gap:
+    pha
+    ldx #0
+    jsr need_more_than
+    lda ARRAYS_END
+    sec
+    sbc COPY_FROM
+    tay                         ; the odd bytes,
+    lda ARRAYS_END + 1
+    sbc COPY_FROM + 1
+    tax                         ; and the whole pages below them
+    clc
+    adc COPY_FROM + 1
+    sta COPY_FROM + 1
+    sta COPY_TO + 1
+    pla
+    pha
+    adc COPY_FROM
+    sta COPY_TO
+    bcc .move
+    inc COPY_TO + 1
+.move:
+    jsr copy_bytes
+    inx
+    bne .count                  ; always
+.page:
+    dec COPY_FROM + 1
+    dec COPY_TO + 1
+    jsr copy_bytes.next
+.count:
+    dex
+    bne .page
+    pla
+    pha
+    clc
+    adc ARRAYS_END
+    sta ARRAYS_END
+    bcc .done
+    inc ARRAYS_END + 1
+.done:
+    pla
+    rts
+
+#piece
+; ---- copy_bytes
+; Copies Y bytes from COPY_FROM to COPY_TO, the last first. Entered at .next, 0 means 256.
+; Out:   Y = 0
+; Uses:  A
+copy_bytes:
+    tya
+    beq .done
+.next:
+    dey
+    lda (COPY_FROM),y
+    sta (COPY_TO),y
+    tya
+    bne .next
+.done:
+    rts
+
+#piece
+; ---- statement_himem, statement_lomem
+; HIMEM: keeps the variables. LOMEM: can only rise, and clears them.
+statement_himem:
+    jsr evaluate_address
+    cpy ARRAYS_END
+    tax
+    sbc ARRAYS_END + 1
+    bcc statement_lomem.no_room
+    sty MEMORY_END
+    stx MEMORY_END + 1
+    sty STRINGS_START
+    stx STRINGS_START + 1
+    rts
+statement_lomem:
+    jsr evaluate_address
+    cpy MEMORY_END
+    tax
+    sbc MEMORY_END + 1
+    bcs .no_room
+    cpy VARIABLES_START
+    txa
+    sbc VARIABLES_START + 1
+    bcc .no_room
+    sty VARIABLES_START
+    stx VARIABLES_START + 1
+    jmp clear_all
+.no_room:
+    jmp out_of_memory

@@ -1,0 +1,152 @@
+; Reading the program text.
+
+; ---- expect_close, expect_open
+; As `expect`, for a parenthesis. The pinned jumps are their documented addresses.
+expect_close:
+    lda #")"
+    bne expect                  ; always
+expect_open:
+    lda #"("
+    bne expect                  ; always
+#at $DEB8
+    jmp expect_close
+    jmp expect_open
+
+; ---- expect_comma (CHKCOM, $DEBE), expect ($DEC0)
+; Steps over a comma, or the byte in A, which must come next.
+; Out:   as CHRGET
+; Uses:  A, Y
+#at $DEBE
+expect_comma:
+    lda #COMMA
+expect:
+    ldy #0
+    eor (TEXT_POINTER),y
+    bne syntax_error
+    jmp CHRGET
+
+; ---- syntax_error ($DEC9)
+#at $DEC9
+syntax_error:
+    ldx #ERROR_SYNTAX
+    jmp raise_error
+
+#piece
+; ---- skip_statement (DATA, $D995), skip_line
+; Moves the text pointer to the colon or 0 that ends the statement, or to the line's 0.
+; Uses:  A, Y
+#at $D995
+skip_statement:
+    ldy #$FF
+.outside_quotes:
+    iny
+    lda (TEXT_POINTER),y
+    beq advance_text
+    cmp #":"
+    beq advance_text
+    cmp #QUOTE
+    bne .outside_quotes
+.inside_quotes:
+    iny
+    lda (TEXT_POINTER),y
+    beq advance_text
+    cmp #QUOTE
+    bne .inside_quotes
+    beq .outside_quotes         ; always
+
+skip_line:
+    ldy #$FF
+.scan:
+    iny
+    lda (TEXT_POINTER),y
+    bne .scan
+    ; falls through
+
+; ---- advance_text
+; Adds Y to the text pointer.
+; Uses:  A
+advance_text:
+    clc
+    tya
+    adc TEXT_POINTER
+    sta TEXT_POINTER
+    bcc .done
+    inc TEXT_POINTER + 1
+.done:
+    rts
+
+#piece
+; ---- read_line_number (LINGET, $DA0C)
+; Reads the digits at the text pointer. No digit means 0, and over 63999 is a syntax error.
+; Out:   LINE_NUMBER; A and the flags as CHRGOT, at the first other byte
+; Uses:  A, X, Y
+#at $DA0C
+read_line_number:
+    jsr CHRGOT
+    ldx #0
+    ldy #0
+.keep:
+    stx LINE_NUMBER
+    sty LINE_NUMBER + 1
+    bcs .done
+    cpy #>6400
+    bcs .too_big
+    and #$0F                    ; 10n + d is summed in Y:X as d + 2n + 8n
+    tax
+    ldy #0
+    jsr .double_and_add
+    asl LINE_NUMBER
+    rol LINE_NUMBER + 1
+    jsr .double_and_add
+    jsr CHRGET
+    jmp .keep
+.double_and_add:
+    asl LINE_NUMBER
+    rol LINE_NUMBER + 1
+    txa
+    adc LINE_NUMBER
+    tax
+    tya
+    adc LINE_NUMBER + 1
+    tay
+.done:
+    rts
+.too_big:
+    jmp syntax_error
+
+#piece
+; ---- find_line (FNDLIN, $D61A), find_line_from
+; Finds the first line numbered LINE_NUMBER or higher, from the start or from the line at X:A.
+; Out:   LINE_POINTER, at the final link if there is none; carry set if the number is equal
+; Uses:  A, X, Y
+#at $D61A
+find_line:
+    ldx PROGRAM_START + 1
+    lda PROGRAM_START
+find_line_from:
+    stx LINE_POINTER + 1
+    sta LINE_POINTER
+    ldy #1
+    lda (LINE_POINTER),y
+    beq .other
+    tax
+    iny
+    lda (LINE_POINTER),y
+    cmp LINE_NUMBER
+    iny
+    lda (LINE_POINTER),y
+    sbc LINE_NUMBER + 1
+    bcs .reached
+    ldy #0
+    lda (LINE_POINTER),y
+    bcc find_line_from          ; always
+.reached:
+    bne .other
+    dey
+    lda (LINE_POINTER),y
+    eor LINE_NUMBER
+    beq .done
+.other:
+    clc
+.done:
+    rts
