@@ -6,8 +6,12 @@ mod fit;
 mod fitter;
 mod picture;
 mod program_files;
+#[cfg(unix)]
+mod pty;
 mod real;
 mod replay;
+mod run_command;
+mod run_terminal;
 mod running;
 mod selection;
 mod selection_emulated;
