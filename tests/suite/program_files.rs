@@ -157,7 +157,7 @@ fn refusals_point_at_the_place() {
     );
     assert_eq!(
         refusal(b"\x7FELF\x02\x01\x01\0\0\0\0\x03"),
-        "this is neither a listing nor a tokenised Applesoft program"
+        "this is neither a tokenised Applesoft program nor a listing (row 1 has a zero byte)"
     );
     assert_eq!(refusal("\n"), "the file holds no program lines");
 }

@@ -21,12 +21,13 @@ pub(super) fn decode(file: &[u8]) -> Result<String, Diagnostic> {
         None => encoding_rs::UTF_8.decode(file).0,
     };
     let text = text.trim_end_matches(['\0', '\x1A']);
-    if text.contains('\0') {
-        return Err(
-            Diagnostic::new("this is neither a listing nor a tokenised Applesoft program").help(
-                "a listing must be ASCII, UTF-8, Apple text, or UTF-16 with a byte-order mark",
-            ),
+    if let Some(zero) = text.find('\0') {
+        let row = text[..=zero].lines().count();
+        let message = format!(
+            "this is neither a tokenised Applesoft program nor a listing (row {row} has a zero byte)"
         );
+        return Err(Diagnostic::new(message)
+            .help("a listing must be ASCII, UTF-8, Apple text, or UTF-16 with a byte-order mark"));
     }
     Ok(text.to_owned())
 }

@@ -44,7 +44,7 @@ pub fn run(machine: &mut Machine, host: &mut impl Host, max_cycles: u64) -> io::
         transcript: Transcript::default(),
         typist: Typist::new(),
         polling: Polling::default(),
-        reply: None,
+        reading_line: false,
         error: None,
         input_line: None,
         interrupted: false,
@@ -60,8 +60,8 @@ struct Run<'a, H> {
     transcript: Transcript,
     typist: Typist,
     polling: Polling,
-    /// While the ROM reads a line, how many characters it has echoed.
-    reply: Option<usize>,
+    /// The ROM's line editor is at work, with the line's length so far in X.
+    reading_line: bool,
     /// Once an error is raised, its message so far and its line.
     error: Option<(String, Option<u16>)>,
     /// The line that last waited for a key.
@@ -81,7 +81,7 @@ impl<H: Host> Run<'_, H> {
                     self.observe(address);
                     None
                 }
-                Stop::WaitingForKey => self.supply(if self.reply.is_some() {
+                Stop::WaitingForKey => self.supply(if self.reading_line {
                     Request::Line
                 } else {
                     Request::Key
@@ -114,7 +114,7 @@ impl<H: Host> Run<'_, H> {
     fn observe(&mut self, address: u16) {
         match address {
             HOME => self.transcript.finish_line(),
-            GETLN | GETLN1 => self.reply = self.reply.or(Some(0)),
+            GETLN | GETLN1 => self.reading_line = true,
             ERROR if !self.traps_errors() => {
                 // A bad reply to a numeric GET is raised as if in direct mode.
                 self.error = Some((String::new(), self.line().or(self.input_line)));
@@ -151,7 +151,7 @@ impl<H: Host> Run<'_, H> {
 
     #[inline]
     fn print(&mut self, code: u8) -> Option<Cause> {
-        if self.reply.is_some() {
+        if self.reading_line {
             return self.pass_echo(code);
         }
         self.polling.reset();
@@ -186,17 +186,22 @@ impl<H: Host> Run<'_, H> {
 
     /// Of a line's echo only the end is output, so that what follows begins a line, as on the screen.
     fn pass_echo(&mut self, code: u8) -> Option<Cause> {
-        if code == RETURN && self.machine.peek(KEYBOARD_LATCH) | 0x80 == RETURN {
-            self.reply = None;
-            if self.host.echoes() {
-                self.transcript.assume_new_line()
-            } else {
-                self.transcript.new_line()
-            }
-        } else if code >= 0xA0 {
-            self.reply = self.reply.map(|length| length + 1);
+        if code != self.machine.peek(KEYBOARD_LATCH) | 0x80 {
+            return None;
+        } else if code != RETURN {
+            return (self.line_length() >= Some(end::MAX_REPLY)).then_some(Cause::ReplyTooLong);
         }
-        (self.reply > Some(end::MAX_REPLY)).then_some(Cause::ReplyTooLong)
+        self.reading_line = false;
+        if self.host.echoes() {
+            self.transcript.assume_new_line();
+        } else {
+            self.transcript.new_line();
+        }
+        None
+    }
+
+    fn line_length(&self) -> Option<u8> {
+        self.reading_line.then(|| self.machine.registers().x)
     }
 
     fn between_slices(&mut self) -> io::Result<Option<Cause>> {
@@ -223,7 +228,7 @@ impl<H: Host> Run<'_, H> {
         }
         if !self.machine.is_waiting_for_key() {
             self.machine.press_key(CTRL_C);
-        } else if self.reply == Some(0) && self.traps_errors() {
+        } else if self.line_length() == Some(0) && self.traps_errors() {
             self.machine.type_keys([CTRL_C, b'\n']);
         } else {
             return Some(Cause::Interrupt);
@@ -251,7 +256,7 @@ impl<H: Host> Run<'_, H> {
                 return Ok(Some(cause));
             }
             if self.machine.keys_pending() == 0 && !self.read(request)? {
-                if self.reply.is_none_or(|length| length == 0) || self.typist.untypable.is_some() {
+                if self.line_length() <= Some(0) || !self.typist.end_last_line() {
                     return Ok(Some(self.lack_of_input()));
                 }
                 // The last line of a file need not end in a newline.

@@ -9,6 +9,7 @@ pub(super) const CTRL_C: u8 = 0x03;
 pub(super) struct Typist {
     decoder: Decoder,
     after_return: bool,
+    ended: bool,
     /// The first character that has no key. Nothing after it is typed.
     pub untypable: Option<char>,
     pub has_typed_ctrl_c: bool,
@@ -19,9 +20,15 @@ impl Typist {
         Self {
             decoder: UTF_8.new_decoder(),
             after_return: false,
+            ended: false,
             untypable: None,
             has_typed_ctrl_c: false,
         }
+    }
+
+    /// Whether a RETURN may be added now that the input has ended: once, and only if all of it was typed.
+    pub fn end_last_line(&mut self) -> bool {
+        !std::mem::replace(&mut self.ended, true) && self.untypable.is_none()
     }
 
     /// The keys for the next stretch of input, which may end in the middle of a character or of a line end.
