@@ -83,7 +83,7 @@ KEYWORD_TOKEN    = $0F
 
 STACK            = $0100
 STACK_BASE       = $F8    ; S with no loop or subroutine open
-FRAME_LIMIT      = $40    ; S may not be lower once a FOR or GOSUB frame is pushed,
+FRAME_LIMIT      = $38    ; S may not be lower once a FOR or GOSUB frame is pushed,
 EXPRESSION_LIMIT = $34    ; nor than this when an operand is begun
 
 QUOTE            = $22

@@ -59,9 +59,11 @@ remarks:
 .extra:   spell "?EXTRA IGNORED\r"
 
 #piece
-; ---- raise_error (ERROR, $D412)
+; ---- out_of_memory (MEMERR, $D410), raise_error (ERROR, $D412)
 ; Goes to the ONERR handler, or reports the error, drops all loops and subroutines, and prompts.
-; In:    X the code
+; In:    X the code, at raise_error
+out_of_memory:
+    ldx #ERROR_OUT_OF_MEMORY
 #at $D412
 raise_error:
     jsr trap_if_armed

@@ -5,7 +5,7 @@
 #at $E000
 basic_entries:
     jmp cold_start
-    jmp prompt
+    jmp leave_program
 
 #piece
 ; ---- cold_start
@@ -25,7 +25,7 @@ cold_start:
     stx PROGRAM_START
     ldx #2
 .jumps:
-    lda basic_entries + 3,x
+    lda warm_start_image,x
     sta WARM_START_JUMP,x
     lda usr_image,x
     sta USR_JUMP,x
@@ -62,8 +62,10 @@ size_memory:
     jmp prompt
 
 #piece
+warm_start_image:
+    jmp prompt
 usr_image:
-    jmp illegal_quantity
+    jmp illegal_quantity_entry
 
 #piece
 ; ---- zero_page_image (CHRGET $B1, CHRGOT $B7)

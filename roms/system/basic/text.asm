@@ -1,18 +1,20 @@
 ; Reading the program text.
 
-; ---- expect_close, expect_open
-; As `expect`, for a parenthesis. The pinned jumps are their documented addresses.
+; ---- expect_close (CHKCLS, by way of $DEB8), expect_open (CHKOPN, by way of $DEBB)
+; As `expect`, for a parenthesis.
 expect_close:
     lda #")"
-    bne expect                  ; always
+    skip2
 expect_open:
     lda #"("
-    bne expect                  ; always
+    jmp expect
+
+#piece
 #at $DEB8
     jmp expect_close
     jmp expect_open
 
-; ---- expect_comma (CHKCOM, $DEBE), expect ($DEC0)
+; ---- expect_comma (CHKCOM, $DEBE), expect (SYNCHR, $DEC0)
 ; Steps over a comma, or the byte in A, which must come next.
 ; Out:   as CHRGET
 ; Uses:  A, Y
@@ -66,14 +68,31 @@ skip_line:
 ; Adds Y to the text pointer.
 ; Uses:  A
 advance_text:
-    clc
     tya
+.by_a:
+    clc
     adc TEXT_POINTER
     sta TEXT_POINTER
-    bcc .done
-    inc TEXT_POINTER + 1
-.done:
+    bcs .next_page
     rts
+.next_page:
+    inc TEXT_POINTER + 1
+    rts
+
+; ---- pass_line_header
+; Moves the text pointer from a line's 0 to just before the text of the next.
+; In:    Y = 2
+; Out:   Y:X that line's number
+; Uses:  A
+pass_line_header:
+    iny
+    lda (TEXT_POINTER),y
+    tax
+    iny
+    lda (TEXT_POINTER),y
+    tay
+    lda #4
+    bne advance_text.by_a       ; always
 
 #piece
 ; ---- read_line_number (LINGET, $DA0C)

@@ -178,7 +178,7 @@ statement_routines:
     word HOME - 1
     word statement_rot - 1
     word statement_scale - 1
-    word syntax_error - 1           ; SHLOAD
+    word statement_shload - 1
     word statement_trace - 1
     word statement_notrace - 1
     word statement_normal - 1
@@ -191,8 +191,8 @@ statement_routines:
     word statement_lomem - 1
     word statement_onerr - 1
     word statement_resume - 1
-    word syntax_error - 1           ; RECALL
-    word syntax_error - 1           ; STORE
+    word statement_recall - 1
+    word statement_store - 1
     word statement_speed - 1
     word statement_let - 1
     word statement_goto - 1
@@ -206,8 +206,8 @@ statement_routines:
     word statement_stop - 1
     word statement_on - 1
     word statement_wait - 1
-    word syntax_error - 1           ; LOAD
-    word syntax_error - 1           ; SAVE
+    word statement_load - 1
+    word statement_save - 1
     word statement_def - 1
     word statement_poke - 1
     word statement_print - 1

@@ -54,9 +54,7 @@ statement_del:
     jsr read_line_number
     jsr find_line
     jsr expect_comma
-    bcs .malformed
     jsr read_line_number
-    bne .malformed
     jsr delete_lines
     jmp relink_and_prompt
 .malformed:

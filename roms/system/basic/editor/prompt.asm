@@ -5,6 +5,8 @@
 #at $D43C
 prompt:
     jsr print_new_line
+    tsx
+    stx STATEMENT_STACK
     lsr ERROR_TRAP
     jsr drop_temporaries        ; Reset may have cut an expression short
     lda #"]" | $80
@@ -19,8 +21,6 @@ prompt:
     bmi .run
     bcc .numbered
     jsr tokenise
-    tsx
-    stx STATEMENT_STACK
     jmp run_statement
 .numbered:
     jmp store_line
@@ -30,7 +30,7 @@ prompt:
 #piece
 ; ---- read_line, finish_line
 ; Reads a line after the prompt character in A; or takes the X characters in the buffer.
-; Out:   at most 239 characters of 7 bits, then 0; ITEM_POINTER at a comma just before them
+; Out:   at most 239 characters of 7 bits, then 0; ITEM_POINTER and Y:X at a comma before them
 ; Uses:  A, X, Y
 read_line:
     sta PROMPT
@@ -48,8 +48,8 @@ finish_line:
     cpx #$FF
     bne .store
     stx ITEM_POINTER
-    lda #>(INPUT_BUFFER - 1)
-    sta ITEM_POINTER + 1
+    ldy #>(INPUT_BUFFER - 1)
+    sty ITEM_POINTER + 1
     lda #COMMA
     sta INPUT_BUFFER - 1
     rts

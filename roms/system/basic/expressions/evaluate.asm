@@ -17,7 +17,7 @@ operator_ranks:
     byte RANK_RELATION, RANK_RELATION, RANK_RELATION
 
 #piece
-; ---- evaluate_number (FRMNUM, $DD67), require_number, require_string
+; ---- evaluate_number (FRMNUM, $DD67), require_number (CHKNUM, $DD6A), require_string (CHKSTR, $DD6C)
 ; Evaluates an expression that must be a number; or checks the last value's type.
 ; evaluate_next_number first steps over a byte.
 evaluate_next_number:
@@ -26,13 +26,19 @@ evaluate_next_number:
 evaluate_number:
     jsr evaluate
 require_number:
-    lda VALUE_TYPE
+    clc
+    skip1
+#at $DD6C
+require_string:
+    sec
+    lda #0
+    adc VALUE_TYPE              ; 0 only for a number without the carry, or a string with it
     bne type_mismatch
     rts
-require_string:
-    lda VALUE_TYPE
-    beq type_mismatch
-    rts
+
+#piece
+; ---- type_mismatch ($DD76)
+#at $DD76
 type_mismatch:
     ldx #ERROR_TYPE_MISMATCH
     jmp raise_error

@@ -134,7 +134,7 @@ call_function:
     jmp syntax_error
 
 #piece
-; ---- evaluate_byte (GETBYT, $E6F8)
+; ---- evaluate_next_byte (GTBYTC, $E6F5), evaluate_byte (GETBYT, $E6F8)
 ; Evaluates a number from 0 to 255. evaluate_next_byte first steps over a byte of text.
 ; Out:   X; A and the flags as CHRGOT
 evaluate_next_byte:
@@ -146,8 +146,12 @@ evaluate_byte:
     jmp CHRGOT
 
 #piece
-; ---- evaluate_comma_byte (COMBYTE, $E74C)
-; As evaluate_byte, after a comma.
+; ---- evaluate_address_and_byte (GETNUM, $E746), evaluate_comma_byte (COMBYTE, $E74C)
+; As evaluate_byte, after a comma; or after an ADDRESS and a comma.
+#at $E746
+evaluate_address_and_byte:
+    jsr evaluate_address
+    jmp evaluate_comma_byte
 #at $E74C
 evaluate_comma_byte:
     jsr expect_comma

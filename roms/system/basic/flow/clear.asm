@@ -55,7 +55,7 @@ clear_all:
     rts
 
 #piece
-; ---- reset_stack ($D683)
+; ---- reset_stack (STKINI, $D683)
 ; Empties the stack but for its own return address, and forbids CONT.
 ; Out:   A = 0
 ; Uses:  A, X, Y
@@ -81,14 +81,12 @@ drop_temporaries:
     rts
 
 #piece
-; ---- statement_restore
+; ---- statement_restore (RESTOR, $D849)
+#at $D849
 statement_restore:
     ldx PROGRAM_START + 1
     ldy PROGRAM_START
-    bne .same_page
-    dex
-.same_page:
-    dey
+    jsr step_back
     sty DATA_POINTER
     stx DATA_POINTER + 1
     rts

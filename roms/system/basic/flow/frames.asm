@@ -1,15 +1,18 @@
 ; FOR, NEXT, GOSUB, RETURN and POP.
 ;
 ; Open loops and subroutines are frames on the stack. A subroutine's has the first three
-; of these fields, given as offsets from S, and a loop's has them all.
+; of these fields, given as offsets from S, over the GOSUB's own return address; a loop's has
+; them all. The sizes are Applesoft's, so that programs run out of stack where they would there.
 FRAME_TOKEN     = 1
 FRAME_LINE      = 2
 FRAME_TEXT      = 4
 FRAME_VARIABLE  = 6
-FRAME_STEP      = 8
-FRAME_END_VALUE = 13
-GOSUB_FRAME     = 5
-FOR_FRAME       = 17
+FRAME_STEP_SIGN = 8
+FRAME_STEP      = 9
+FRAME_END_VALUE = 14
+COMMON_FIELDS   = 5             ; the size of the first three
+GOSUB_FRAME     = 7
+FOR_FRAME       = 18
 
 ; ---- statement_for
 ; FOR variable = first TO last [STEP step].
@@ -35,6 +38,8 @@ statement_for:
     jsr evaluate_next_number
 .push:
     jsr push_fac
+    jsr sign_of_fac
+    pha
     lda TARGET + 1
     pha
     lda TARGET
@@ -48,23 +53,25 @@ statement_for:
 ; number, and RETURN skips what is left of the statement.
 ; In:    Y the token, at push_frame
 statement_gosub:
-    ldx STATEMENT_STACK
-    txs
     ldy #TOKEN_GOSUB
 push_frame:
-    lda TEXT_POINTER + 1
-    pha
-    lda TEXT_POINTER
-    pha
-    lda CURRENT_LINE + 1
-    pha
-    lda CURRENT_LINE
-    pha
-    tya
-    pha
     tsx
-    cpx #FRAME_LIMIT
+    txa
+    cmp #FRAME_LIMIT + COMMON_FIELDS
     bcc .too_deep
+    sbc #COMMON_FIELDS
+    tax
+    txs
+    tya
+    sta STACK + FRAME_TOKEN,x
+    lda CURRENT_LINE
+    sta STACK + FRAME_LINE,x
+    lda CURRENT_LINE + 1
+    sta STACK + FRAME_LINE + 1,x
+    lda TEXT_POINTER
+    sta STACK + FRAME_TEXT,x
+    lda TEXT_POINTER + 1
+    sta STACK + FRAME_TEXT + 1,x
     cpy #TOKEN_FOR
     beq .run
     jsr statement_goto
@@ -131,8 +138,6 @@ statement_next:
     bne .no_loop
     stx STATEMENT_STACK         ; the loops inside it are gone
     jsr step_loop
-    ldx STATEMENT_STACK
-    tay
     beq .finished
     jsr go_to_frame
     txs
@@ -150,15 +155,13 @@ statement_next:
 #piece
 ; ---- step_loop
 ; Adds the step to the variable of the loop at X, which is STATEMENT_STACK.
-; Out:   A = 0 if the variable has passed the limit, or met it with a step of 0
+; Out:   Z set if the variable has passed the limit, or met it with a step of 0; X as it was
 step_loop:
     txa
     clc
     adc #FRAME_STEP
     ldy #>STACK
     jsr load_fac
-    jsr sign_of_fac
-    sta SCRATCH
     lda STACK + FRAME_VARIABLE,x
     ldy STACK + FRAME_VARIABLE + 1,x
     jsr add_packed
@@ -168,8 +171,9 @@ step_loop:
     adc #FRAME_END_VALUE
     ldy #>STACK
     jsr compare_packed
+    ldx STATEMENT_STACK
     clc
-    adc SCRATCH
+    adc STACK + FRAME_STEP_SIGN,x
     rts
 
 #piece

@@ -1,9 +1,10 @@
 ; GOTO, IF and ON.
 
-; ---- statement_goto, go_to_found_line
+; ---- statement_goto (GOTO, $D93E), go_to_found_line
 ; Puts the text pointer just before the line named. A line in a later block of 256 numbers
 ; is sought from here on, and any other from the start.
 ; In:    as find_line leaves them, at go_to_found_line
+#at $D93E
 statement_goto:
     jsr read_line_number
     lda PROGRAM_START
@@ -31,13 +32,20 @@ rewind_text:
     ldx PROGRAM_START + 1
     ldy PROGRAM_START
 go_before:
-    dey
-    cpy #$FF
-    bne .same_page
-    dex
-.same_page:
+    jsr step_back
     sty TEXT_POINTER
     stx TEXT_POINTER + 1
+    rts
+
+#piece
+; ---- step_back
+; X:Y = X:Y - 1
+step_back:
+    dey
+    cpy #$FF
+    bne .done
+    dex
+.done:
     rts
 
 #piece

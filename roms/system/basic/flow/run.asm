@@ -1,11 +1,5 @@
 ; The main loop.
 
-; ---- run_statement
-; Runs the statement after the text pointer, and falls into next_statement.
-run_statement:
-    jsr CHRGET
-    jsr execute_statement
-
 ; ---- next_statement (NEWSTT, $D7D2)
 ; Runs on from the text pointer, which is at a colon or at a line's 0.
 #at $D7D2
@@ -38,9 +32,10 @@ next_statement:
     jmp syntax_error
 
 #piece
-; ---- trace_statement, run_from_first_byte ($D820)
-; Prints the line's number before its statement. BASIC.SYSTEM takes over at the "#", which
-; it knows by the return address $D812, and comes back at $D820 with the first byte in A.
+; ---- trace_statement, run_statement, run_from_first_byte ($D820)
+; Runs the statement after the text pointer, with or without its line's number first. Every
+; statement passes $D820, where debuggers stop. BASIC.SYSTEM takes over at the "#", which it
+; knows by the return address $D812, and comes back at $D820 with the first byte in A.
 trace_statement:
     lda #"#"
 #at $D810
@@ -49,6 +44,7 @@ trace_statement:
     ldx CURRENT_LINE
     jsr print_unsigned_word
     jsr print_space
+run_statement:
     jsr CHRGET
 #at $D820
 run_from_first_byte:
@@ -58,7 +54,7 @@ run_from_first_byte:
 #piece
 ; ---- enter_line
 ; Steps from a line's 0 over the next line's header, or ends the program if there is none.
-; Uses:  A, Y
+; Uses:  A, X, Y
 enter_line:
     ldy #2
     lda (TEXT_POINTER),y
@@ -67,15 +63,11 @@ enter_line:
     sta STATEMENT_TEXT
     lda TEXT_POINTER + 1
     sta STATEMENT_TEXT + 1
-    iny
-    lda (TEXT_POINTER),y
-    sta CURRENT_LINE
-    iny
-    lda (TEXT_POINTER),y
-    sta CURRENT_LINE + 1
-    jmp advance_text
+    jsr pass_line_header
+    stx CURRENT_LINE
+    sty CURRENT_LINE + 1
+    rts
 .no_more:
-    clc
     jmp leave_program
 
 #piece

@@ -1,11 +1,12 @@
 ; Ctrl-C, STOP, END and CONT.
 
-; ---- check_control_c
+; ---- check_control_c (ISCNTC, $D858)
 ; Returns unless Ctrl-C has been pressed.
 ; Uses:  A
+#at $D858
 check_control_c:
-    lda KEYBOARD
-    eor #KEY_CONTROL_C
+    lda #KEY_CONTROL_C
+    cmp KEYBOARD
     beq control_c
     rts
 
@@ -13,62 +14,68 @@ check_control_c:
 ; Goes to the ONERR handler, or stops with BREAK. Disk systems raise their errors here.
 ; In:    X the code, at trap_or_break
 control_c:
-    bit KEYBOARD_STROBE
     ldx #ERROR_CONTROL_C
+    bit KEYBOARD_STROBE
 #at $D865
 trap_or_break:
     jsr trap_if_armed
-    lda #0
-    ; falls through
+.break:
+    jsr note_stop
+    ldx STATEMENT_STACK
+    txs
+    ldx #remarks.break - remarks
+    jmp report_and_prompt
 
-; ---- statement_stop, statement_end
-; Both leave the loops and subroutines open, and note where CONT is to go on.
+; ---- statement_stop
 statement_stop:
-    sec
-    bcs statement_end.stop      ; always
+    beq trap_or_break.break
+    rts                         ; the main loop calls what follows a syntax error
+
+#piece
+; ---- statement_end, leave_program
+; Prompts, with the loops and subroutines left open.
 statement_end:
-    clc
-.stop:
-    bne statement_cont.done     ; the main loop calls what follows a syntax error
+    bne note_stop.done
+    jsr note_stop
+leave_program:
+    ldx STATEMENT_STACK
+    txs
+    jmp prompt
+
+; ---- note_stop
+; Notes where CONT is to go on. A direct command leaves that as it was.
+; Uses:  A, X
+note_stop:
     ldx CURRENT_LINE + 1
     inx
-    beq leave_program
+    beq .done
     ldx #1
-.note:
+.half:
     lda TEXT_POINTER,x
     sta STATEMENT_TEXT,x
     lda CURRENT_LINE,x
     sta STOPPED_LINE,x
     dex
-    bpl .note
-    ; falls through
+    bpl .half
+.done:
+    rts
 
-; ---- leave_program
-; In:    carry set to say BREAK
-leave_program:
-    ldx STATEMENT_STACK
-    txs
-    ldx #remarks.break - remarks
-    bcc .quietly
-    jmp report_and_prompt
-.quietly:
-    jmp prompt
-
+#piece
 ; ---- statement_cont
 statement_cont:
     bne .done
-    ldx #ERROR_CANT_CONTINUE
     lda STATEMENT_TEXT + 1
-    beq .error
+    beq .forbidden
     ldx #1
-.restore:
+.half:
     lda STATEMENT_TEXT,x
     sta TEXT_POINTER,x
     lda STOPPED_LINE,x
     sta CURRENT_LINE,x
     dex
-    bpl .restore
+    bpl .half
 .done:
     rts
-.error:
+.forbidden:
+    ldx #ERROR_CANT_CONTINUE
     jmp raise_error

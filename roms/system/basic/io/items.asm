@@ -125,13 +125,9 @@ find_data:
     ldy #2
     lda (TEXT_POINTER),y
     beq .no_more
-    iny
-    lda (TEXT_POINTER),y
-    sta DATA_LINE
-    iny
-    lda (TEXT_POINTER),y
-    sta DATA_LINE + 1
-    jsr advance_text
+    jsr pass_line_header
+    stx DATA_LINE
+    sty DATA_LINE + 1
 .statement:
     jsr CHRGET
     cmp #TOKEN_DATA

@@ -1,14 +1,14 @@
 ; Printing characters and text.
 
-; ---- print_text_character (OUTDO, $DB5C), print_space, print_question_mark
+; ---- print_space (OUTSP, $DB57), print_question_mark ($DB5A), print_text_character (OUTDO, $DB5C)
 ; Prints A as FLASH and SPEED ask. Nothing may be pushed before the call of COUT: see
 ; trace_statement.
 ; Uses:  A
 print_space:
-    lda #" "
+    lda #" " | $80
     skip2
 print_question_mark:
-    lda #"?"
+    lda #"?" | $80
 #at $DB5C
 print_text_character:
     ora #$80
@@ -18,7 +18,11 @@ print_text_character:
 .show:
     jsr COUT
     lda OUTPUT_DELAY
+    cmp #1                      ; full speed
+    beq .done
     jmp WAIT
+.done:
+    rts
 .printable:
     byte $60                    ; control characters have neither bit
 
@@ -40,11 +44,10 @@ print_spelt:
     pla
     rts
 
-#piece optional
-; ---- print_text (STROUT, $DB3A)
+#piece
+; ---- print_text (STROUT, by way of $DB3A)
 ; Prints the text at Y:A, up to a 0.
 ; Uses:  A, Y, COPY_FROM
-#at $DB3A
 print_text:
     sty COPY_FROM + 1
     sta COPY_FROM
@@ -59,8 +62,12 @@ print_text:
     rts
 
 #piece
-; ---- print_string
+#at $DB3A
+    jmp print_text
+
+; ---- print_string (STRPRT, $DB3D)
 ; Prints and releases the last value, a string.
+; Uses:  A, X, Y
 print_string:
     jsr release_string
     tax

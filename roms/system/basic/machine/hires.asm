@@ -1,8 +1,9 @@
 ; The arguments of the high-resolution statements. The drawing is in ../../hires/.
 
-; ---- evaluate_dot
+; ---- evaluate_dot (HFNS, $F6B9)
 ; Evaluates "column,row".
 ; Out:   Y:X the column; A the row
+#at $F6B9
 evaluate_dot:
     jsr evaluate_address
     cpy #<280

@@ -1,27 +1,24 @@
 ; PEEK, POKE, WAIT, CALL, USR and PDL.
 
 ; ---- function_peek
-; Keeps ADDRESS, which may be that of a POKE in progress.
+; Leaves ADDRESS alone, since it may be that of a POKE in progress.
 function_peek:
-    lda ADDRESS + 1
-    pha
-    lda ADDRESS
-    pha
-    jsr fac_to_address
-    ldx #0
-    lda (ADDRESS,x)
-    tay
-    pla
-    sta ADDRESS
-    pla
-    sta ADDRESS + 1
-    jmp float_unsigned_byte
+    ldx FAC_EXPONENT
+    cpx #128 + 17
+    bcs .too_far
+    jsr floor_mantissa
+    sty COPY_FROM
+    sta COPY_FROM + 1
+    ldy #0
+    lda (COPY_FROM),y
+    jmp float_byte
+.too_far:
+    jmp illegal_quantity
 
 #piece
 ; ---- statement_poke
 statement_poke:
-    jsr evaluate_address
-    jsr evaluate_comma_byte
+    jsr evaluate_address_and_byte
     txa
     ldy #0
     sta (ADDRESS),y
@@ -31,8 +28,7 @@ statement_poke:
 ; ---- statement_wait
 ; WAIT address,mask[,flip] ends when a bit of the mask is set in the byte XOR flip.
 statement_wait:
-    jsr evaluate_address
-    jsr evaluate_comma_byte
+    jsr evaluate_address_and_byte
     stx TARGET
     ldx #0
     cmp #COMMA

@@ -114,9 +114,10 @@ point_at_array:
     rts
 
 #piece
-; ---- find_array_end, offset_in_array
-; Out:   X:A just after the array at ARRAY_POINTER, or Y bytes into it; carry clear
-; Uses:  Y, in find_array_end
+; ---- find_array_end, find_first_element, offset_in_array
+; Out:   X:A just after the array at ARRAY_POINTER, at its first element, or Y bytes into it
+;        (or, entered at .add, X:A bytes); carry clear
+; Uses:  Y, except in offset_in_array
 find_array_end:
     ldy #ARRAY_SIZE + 1
     lda (ARRAY_POINTER),y
@@ -124,6 +125,12 @@ find_array_end:
     dey
     lda (ARRAY_POINTER),y
     jmp offset_in_array.add
+find_first_element:
+    ldy #ARRAY_DIMENSIONS
+    lda (ARRAY_POINTER),y
+    asl
+    adc #ARRAY_DIMENSIONS + 1
+    tay
 offset_in_array:
     tya
     ldx #0
@@ -289,9 +296,7 @@ finish_array:
     jsr find_array_end
     sta ARRAYS_END
     stx ARRAYS_END + 1
-    ldy SCRATCH
-    iny
-    jsr offset_in_array
+    jsr find_first_element
     sta COPY_TO
     stx COPY_TO + 1
     lda #0

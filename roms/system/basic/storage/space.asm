@@ -11,12 +11,14 @@ need_bytes:
     txa
     adc ARRAYS_END + 1
     sta SPACE_WANTED + 1
-    bcs out_of_memory
+    bcs .full
     jsr .compare
     bcs .done
     jsr collect_strings
     jsr .compare
-    bcc out_of_memory
+    bcs .done
+.full:
+    jmp out_of_memory
 .compare:
     lda STRINGS_START
     cmp SPACE_WANTED
@@ -24,10 +26,6 @@ need_bytes:
     sbc SPACE_WANTED + 1
 .done:
     rts
-
-out_of_memory:
-    ldx #ERROR_OUT_OF_MEMORY
-    jmp raise_error
 
 #piece
 ; ---- open_gap
@@ -95,10 +93,13 @@ copy_bytes:
     rts
 
 #piece
-; ---- statement_himem, statement_lomem
-; HIMEM: keeps the variables. LOMEM: can only rise, and clears them.
+; ---- statement_himem, set_himem
+; HIMEM: keeps the variables, but forgets that any strings are in use.
+; In:    A:Y the address, at set_himem
+; Out:   X:Y the address
 statement_himem:
     jsr evaluate_address
+set_himem:
     cpy ARRAYS_END
     tax
     sbc ARRAYS_END + 1
@@ -108,6 +109,9 @@ statement_himem:
     sty STRINGS_START
     stx STRINGS_START + 1
     rts
+
+; ---- statement_lomem
+; LOMEM: can only rise, and clears the variables.
 statement_lomem:
     jsr evaluate_address
     cpy MEMORY_END

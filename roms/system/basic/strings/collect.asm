@@ -91,12 +91,7 @@ survey_arrays:
     stx SURVEY_END + 1
     jsr holds_strings
     bpl .next
-    ldy #ARRAY_DIMENSIONS
-    lda (ARRAY_POINTER),y
-    asl
-    adc #ARRAY_DIMENSIONS + 1
-    tay
-    jsr offset_in_array
+    jsr find_first_element
     jsr survey_descriptors
 .next:
     lda SURVEY_END

@@ -70,7 +70,7 @@ push_temporary:
     jmp raise_error
 
 #piece
-; ---- release_string (FRESTR, $E5FD), release_descriptor, locate_string
+; ---- release_string (FRESTR, $E5FD), release_descriptor (FREFAC, $E600), locate_string
 ; Gives up the last value, which must be a string; or the string at DESCRIPTOR; or only looks at
 ; that. A temporary's space is free again at once if it is the lowest in use, though the text
 ; stays until the next allocation.
