@@ -70,7 +70,8 @@ FACTOR           = $13    ; a pair
 
 ; The string collector. It may run in the midst of most routines, so it has cells of its own.
 HIGHEST_STRING   = $16    ; a pair
-HIGHEST_OWNER    = $F6    ; a pair: the descriptor of that string
+HIGHEST_OWNER    = $F6    ; a pair: its descriptor holds its address
+HIGHEST_OFFSET   = $60    ; this many bytes after where that pair points
 HIGHEST_LENGTH   = $18
 SURVEY_END       = $13    ; a pair; FACTOR is never live across a collection
 

@@ -117,10 +117,17 @@ trap_if_armed:
     jsr drop_temporaries
     ; In Applesoft a failed statement leaves litter on the stack, which hides the open loops
     ; and subroutines until the handler reloads S from ERROR_STACK. One byte does the same.
+    pla
+    pla
+    tsx
+    cpx STATEMENT_STACK         ; the carry is set if the error came between statements
     ldx STATEMENT_STACK
     stx ERROR_STACK
     txs
+    bcs .handler
+    lda #0                      ; any byte but a frame's token
     pha
+.handler:
     jsr read_line_number
     jsr find_line
     jsr go_to_found_line

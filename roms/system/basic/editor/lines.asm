@@ -5,17 +5,18 @@
 store_line:
     jsr read_line_number
     jsr tokenise
-    jsr find_line
-    lda LINE_NUMBER + 1
-    pha
-    lda LINE_NUMBER
-    pha
-    jsr delete_lines
     ; The line's header is built just below the buffer, so that all is copied in one go.
-    pla
+    lda LINE_NUMBER
     sta INPUT_BUFFER - 2
-    pla
+    lda LINE_NUMBER + 1
     sta INPUT_BUFFER - 1
+    jsr find_line
+    php
+    jsr delete_lines
+    plp
+    bcc .whole
+    jsr relink                  ; the program must be sound if the new line does not fit
+.whole:
     ldx TOKENISED_LENGTH
     dex
     beq .stored
@@ -99,9 +100,19 @@ delete_lines:
 
 #piece
 ; ---- relink_and_prompt ($D4F2)
-; Rebuilds the links of a program that ends at VARIABLES_START, clears the variables and prompts.
+; Relinks the program, clears the variables and prompts.
 #at $D4F2
 relink_and_prompt:
+    jsr relink
+    jsr rewind_and_clear
+    jmp prompt
+
+#piece
+; ---- relink
+; Rebuilds the links of a program that ends at VARIABLES_START.
+; Out:   PROGRAM_END
+; Uses:  A, X, Y, LINE_POINTER
+relink:
     lda VARIABLES_START
     sta PROGRAM_END
     lda VARIABLES_START + 1
@@ -134,5 +145,4 @@ relink_and_prompt:
     sta (LINE_POINTER),y
     beq .line                   ; always
 .linked:
-    jsr rewind_and_clear
-    jmp prompt
+    rts

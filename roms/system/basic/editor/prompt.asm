@@ -5,6 +5,14 @@
 #at $D43C
 prompt:
     jsr print_new_line
+    tsx                         ; open loops outlive the prompt, unless machine code has left
+    cpx #FRAME_LIMIT            ; S where BASIC never has it
+    bcc .lost
+    cpx #STACK_BASE + 1
+    bcc .ask
+.lost:
+    jsr reset_stack
+.ask:
     tsx
     stx STATEMENT_STACK
     lsr ERROR_TRAP

@@ -8,11 +8,11 @@
 ; Uses:  A, X, Y
 #at $E484
 collect_strings:
+    lda MEMORY_END + 1
+    sta STRINGS_START + 1
     lda MEMORY_END
-    ldx MEMORY_END + 1
-.pass:
     sta STRINGS_START
-    stx STRINGS_START + 1
+.pass:
     jsr survey_strings
     ldy HIGHEST_LENGTH
     beq .done
@@ -28,21 +28,20 @@ collect_strings:
     sta (STRINGS_START),y
     tya
     bne .byte
-    ldy #2
-    lda STRINGS_START + 1
-    sta (HIGHEST_OWNER),y
-    tax
-    dey
+    ldy HIGHEST_OFFSET
     lda STRINGS_START
     sta (HIGHEST_OWNER),y
-    jmp .pass
+    iny
+    lda STRINGS_START + 1
+    sta (HIGHEST_OWNER),y
+    bne .pass                   ; always
 .done:
     rts
 
 #piece
 ; ---- survey_strings
 ; Finds the highest string that lies between the arrays and STRINGS_START.
-; Out:   HIGHEST_LENGTH, 0 if there is none; HIGHEST_STRING, HIGHEST_OWNER
+; Out:   HIGHEST_LENGTH, 0 if there is none; HIGHEST_STRING, HIGHEST_OWNER, HIGHEST_OFFSET
 survey_strings:
     lda ARRAYS_END
     sta HIGHEST_STRING
@@ -67,7 +66,7 @@ survey_strings:
 .simple:
     jsr holds_strings
     bpl .next
-    ldy #2
+    ldy #4
     jsr survey_descriptor
 .next:
     ldx ARRAY_POINTER + 1
@@ -123,7 +122,7 @@ survey_descriptors:
     cpx SURVEY_END + 1
     beq survey_descriptor.done
 .survey:
-    ldy #0
+    ldy #2
     jsr survey_descriptor
     lda ARRAY_POINTER
     clc
@@ -133,32 +132,39 @@ survey_descriptors:
     bcs .next                   ; always
 
 ; ---- survey_descriptor
-; Notes the string whose descriptor is Y bytes after ARRAY_POINTER, if it is the highest so far.
+; Notes a string if it is the highest so far. The page alone rules most of them out.
+; In:    Y the offset from ARRAY_POINTER of the descriptor's last byte
 ; Uses:  A, X, Y
 survey_descriptor:
     lda (ARRAY_POINTER),y
-    beq .done
-    iny
-    lda (ARRAY_POINTER),y
-    tax
-    iny
-    cpx STRINGS_START
-    lda (ARRAY_POINTER),y
-    sbc STRINGS_START + 1
-    bcs .done
-    cpx HIGHEST_STRING
-    lda (ARRAY_POINTER),y
-    sbc HIGHEST_STRING + 1
+    cmp HIGHEST_STRING + 1
     bcc .done
-    lda (ARRAY_POINTER),y
-    sta HIGHEST_STRING + 1
-    stx HIGHEST_STRING
-    dey
+    tax
     dey
     lda (ARRAY_POINTER),y
+    cpx STRINGS_START + 1
+    bcc .not_moved
+    bne .done
+    cmp STRINGS_START
+    bcs .done
+.not_moved:
+    cpx HIGHEST_STRING + 1
+    bne .higher
+    cmp HIGHEST_STRING
+    bcc .done
+.higher:
+    dey
+    lda (ARRAY_POINTER),y
+    beq .done
     sta HIGHEST_LENGTH
-    jsr offset_in_array
+    iny
+    lda (ARRAY_POINTER),y
+    sta HIGHEST_STRING
+    stx HIGHEST_STRING + 1
+    sty HIGHEST_OFFSET
+    lda ARRAY_POINTER
     sta HIGHEST_OWNER
-    stx HIGHEST_OWNER + 1
+    lda ARRAY_POINTER + 1
+    sta HIGHEST_OWNER + 1
 .done:
     rts
