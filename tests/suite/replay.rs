@@ -456,7 +456,7 @@ fn the_machine_confirms_the_cycle_of_202() {
     let repeats = Rnd::power_on(0x58).repeats(320_000);
     let program = format!(
         "10 POKE 205,88: FOR I = 2 TO {}: B = RND(1): NEXT: A = RND(1): C = A
-         20 N = N + 1: D = C: C = RND(1): IF C <> A THEN 20
+         20 N = N + 1: D = C: C = RND(1): IF A <> C THEN 20
          30 PRINT N;\" \";D = B",
         repeats.orbit.tail
     );
