@@ -4,7 +4,7 @@ use super::emulated::{RigOptions, classify, require_agreement, verdict_text};
 use super::exit::note;
 use super::options::Jobs;
 use super::output::{Format, FormatOption, Results};
-use super::rnd::{parse_byte, repeats_text};
+use super::rnd::{parse_byte, repeats_text, state_name};
 use super::{progress, study_tables};
 use crate::harness::study::{Listing, Precision, Replay, ReplayOptions, Seeding};
 use crate::report::text::count;
@@ -84,17 +84,18 @@ impl Results for Replay {
     fn text(&self) -> String {
         let seeding = match self.seeding {
             Seeding::InOrder => {
-                "each block seeded so that no random number is used twice".to_owned()
+                "Each block is seeded so that no random number is used twice.".to_owned()
             }
-            Seeding::Shuffled(seed) => format!("seed {seed}; no random number is used twice"),
-            Seeding::PowerOn(byte) => format!("unseeded, from power-on state {byte} (${byte:02X})"),
+            Seeding::Shuffled(seed) => format!("Seed {seed}. No random number is used twice."),
+            Seeding::PowerOn(byte) => {
+                format!("Unseeded, from power-on state {}.", state_name(byte))
+            }
         };
         let (cells, blocks, subjects) =
             (self.cells.len(), count(self.blocks), count(self.subjects));
+        let size = format!("Cells × blocks × subjects: {cells} × {blocks} × {subjects}.");
         let sections = [
-            format!(
-                "Collyer (1986) on an emulated 48K Apple II+\nCells × blocks × subjects: {cells} × {blocks} × {subjects}, {seeding}"
-            ),
+            format!("Collyer (1986), replayed on an emulated 48K Apple II+\n{size}\n{seeding}"),
             study_tables::text(&self.cells, &self.posteriors, true),
             precision_text(&self.precision),
             verdict_text(&self.verdict),

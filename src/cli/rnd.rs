@@ -115,7 +115,7 @@ pub(super) fn repeats_text(repeats: &Repeats) -> String {
     )
 }
 
-fn state_name(byte: u8) -> String {
+pub(super) fn state_name(byte: u8) -> String {
     format!("{byte} (${byte:02X})")
 }
 

@@ -63,7 +63,8 @@ impl Printed {
     pub fn is_at_odds_with(self, cell: &Cell, column: usize) -> bool {
         let ours = cell.standard_errors.to_array()[column];
         let both = ours * (1.0 + cell.subjects as f64 / Self::SUBJECTS as f64).sqrt();
-        self.miss(cell.values.to_array()[column]) > Self::NOTABLE_GAP * both
+        // A handful of subjects gives too rough a standard error to accuse the paper with.
+        cell.subjects >= 100 && self.miss(cell.values.to_array()[column]) > Self::NOTABLE_GAP * both
     }
 }
 

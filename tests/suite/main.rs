@@ -10,6 +10,7 @@ mod program_files;
 mod pty;
 mod real;
 mod replay;
+mod replay_command;
 mod run_command;
 mod run_terminal;
 mod running;
