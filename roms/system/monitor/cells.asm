@@ -40,6 +40,7 @@ LISTED_OPCODE  = $2C
 OPERAND_FORM   = $2D
 NAME_BITS_LOW  = $2C
 NAME_BITS_HIGH = $44
+TAPE_SUM       = $2E
 
 ; Keys and screen characters have bit 7 set.
 HIGH_BIT        = $80

@@ -111,7 +111,7 @@ perform_command:
 
 #piece
 command_keys:
-    #d56 "<GLMVIN" | 0x80808080808080
+    #d72 "<GLMVINRW" | 0x808080808080808080
     byte $82, $83, $85, $8B, $90, $99   ; Ctrl-B, C, E, K, P and Y
 .modes:
     #d32 ":.+-" | 0x80808080
@@ -121,7 +121,7 @@ command_keys:
 #piece
 command_routines:
     word set_target - 1, go - 1, list_instructions - 1, move_range - 1, verify_range - 1
-    word set_inverse_video - 1, set_normal_video - 1
+    word set_inverse_video - 1, set_normal_video - 1, read_tape - 1, write_tape - 1
     word BASIC_COLD_ENTRY - 1, BASIC_WARM_ENTRY - 1, show_registers - 1
     word use_input_slot - 1, use_output_slot - 1, CONTROL_Y_JUMP - 1
 
