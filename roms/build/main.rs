@@ -18,10 +18,12 @@ use layout::Layout;
 use source::Source;
 
 const SYSTEM_ROM: Range<usize> = 0xD000..0x1_0000;
+/// The other folders, which each make one page.
+const PAGES: [(&str, usize); 2] = [("disk2", 0xC600), ("data-disk", 0x0800)];
 
 fn main() -> ExitCode {
     println!("cargo::rerun-if-changed=roms");
-    match build_system_rom() {
+    match build_system_rom().and_then(|()| PAGES.into_iter().try_for_each(build_page)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(message) => {
             eprintln!("{message}");
@@ -55,6 +57,14 @@ fn build_system_rom() -> Result<(), String> {
     write("system-listing.tsv", output::listing(&source, &assembly))?;
     write("system-symbols.tsv", output::symbols(&assembly))?;
     write("system-usage.txt", usage)
+}
+
+fn build_page((folder, start): (&str, usize)) -> Result<(), String> {
+    let source = Source::read(folder)?;
+    let page = start..start + 0x100;
+    let layout = Layout::new(&source, &assemble::measure(&source)?, page.clone())?;
+    let image = output::image(&assemble_checked(&source, &layout)?, page);
+    write(&format!("{folder}.rom"), image)
 }
 
 fn assemble_checked(source: &Source, layout: &Layout) -> Result<Assembly, String> {

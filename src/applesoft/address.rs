@@ -70,6 +70,10 @@ pub const PROMPT_ENTRY: u16 = 0xD43F;
 pub const NEXT_STATEMENT: u16 = 0xD7D2;
 /// Clears the text window.
 pub const HOME: u16 = 0xFC58;
+/// Where a disk system raises its errors, with the code in X, and where Ctrl-C may pass with $FF.
+pub const DISK_ERROR: u16 = 0xD865;
+/// Prints a RETURN, as at the end of each line that is read.
+pub const CROUT: u16 = 0xFD8E;
 /// Prints the prompt character and reads a line.
 pub const GETLN: u16 = 0xFD6A;
 /// Reads a line.

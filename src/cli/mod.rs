@@ -1,6 +1,8 @@
 //! The `xval` command: a file per subcommand, over the library.
 
 mod check;
+mod disk;
+mod drives;
 mod emulated;
 mod exit;
 mod list;
@@ -11,6 +13,7 @@ mod program_file;
 mod progress;
 mod replay;
 mod rnd;
+mod rom;
 mod run;
 mod study_tables;
 
@@ -38,6 +41,8 @@ enum Command {
     Run(run::Args),
     Check(check::Args),
     List(list::Args),
+    Disk(disk::Args),
+    Rom(rom::Args),
 }
 
 /// Runs the command line.
@@ -52,5 +57,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Run(args) => run::run(args),
         Command::Check(args) => check::run(args),
         Command::List(args) => list::run(args),
+        Command::Disk(args) => disk::run(args),
+        Command::Rom(args) => rom::run(args),
     }
 }

@@ -16,7 +16,7 @@ const MAX_ROM_FILE: u64 = 1 << 20;
 
 #[derive(Args)]
 pub(super) struct MachineOptions {
-    /// Use this ROM dump in place of xval's own ROM
+    /// Use this ROM dump, or a folder of its six chips, in place of xval's own ROM
     #[arg(long, value_name = "FILE")]
     rom: Option<PathBuf>,
     /// How to execute 6502 code; the results are the same
@@ -29,7 +29,12 @@ impl MachineOptions {
         let Some(path) = &self.rom else {
             return Ok(Rom::built_in());
         };
-        Rom::from_dump(&read_file(path, MAX_ROM_FILE)?)
+        let dump = if path.is_dir() {
+            super::rom::read_chips(path)
+        } else {
+            Ok(read_file(path, MAX_ROM_FILE)?)
+        };
+        dump.and_then(|dump| Rom::from_dump(&dump))
             .with_context(|| format!("can't use {} as the ROM", path.display()))
     }
 

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::anyhow;
 
+use super::disk::program_on_disk;
 use super::exit::note;
 use super::options::read_file;
 use crate::applesoft::{Diagnostic, Severity, Source};
@@ -25,7 +26,9 @@ impl ProgramFile {
 
     pub fn open_quietly(path: &Path) -> anyhow::Result<Self> {
         let name = path.display().to_string();
-        match Source::read(&read_file(path, Source::MAX_FILE_SIZE as u64)?) {
+        let contents = program_on_disk(path)
+            .unwrap_or_else(|| read_file(path, Source::MAX_FILE_SIZE as u64))?;
+        match Source::read(&contents) {
             Ok(source) => Ok(Self { name, source }),
             Err(error) => Err(anyhow!(as_error(&error, &name))),
         }

@@ -7,4 +7,4 @@ pub mod study;
 
 pub use prompt::{StartError, await_prompt, boot, load, start};
 pub use record::{Record, RecordEnd, record};
-pub use run::{Batch, Cause, End, Host, Input, Request, run};
+pub use run::{Batch, Cause, End, Host, Input, Request, run, session};

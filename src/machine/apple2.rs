@@ -5,12 +5,14 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::board::Board;
+use super::disk::DiskActivity;
 use super::keyboard::Keyboard;
 use super::language_card::LanguageCard;
 use super::rom::Rom;
 use super::switches::VideoSwitches;
 use super::text;
 use crate::cpu::{Access, Core, Cpu, Devices, HIGH_START, IO_START, Pause, Registers};
+use crate::disk::Disk;
 
 /// The Monitor routine through which every Apple II+ ROM waits for a key.
 pub const KEYIN: u16 = 0xFD1B;
@@ -154,7 +156,28 @@ impl Machine {
     /// Presses RESET.
     pub fn reset(&mut self) {
         self.with_keyboard(Keyboard::reset);
+        let cycle = self.cycles();
+        if let Some(card) = &mut self.cpu.hardware_mut().0.disk_card {
+            card.reset(cycle);
+        }
         self.cpu.reset();
+    }
+
+    /// Puts a disk in drive 0 or 1, with a Disk II controller in slot 6. Before the first run, drive 0 then boots.
+    pub fn insert_disk(&mut self, drive: usize, disk: Disk) {
+        let card = &mut self.cpu.hardware_mut().0.disk_card;
+        card.get_or_insert_default().insert(drive, disk);
+    }
+
+    /// The disk in drive 0 or 1, with all that has been written to it.
+    pub fn disk(&self, drive: usize) -> Option<&Disk> {
+        self.cpu.devices().disk_card.as_ref()?.disk(drive)
+    }
+
+    /// What the disk controller is doing.
+    pub fn disk_activity(&self) -> DiskActivity {
+        let card = self.cpu.devices().disk_card.as_ref();
+        card.map_or(DiskActivity::Stopped, |card| card.activity(self.cycles()))
     }
 
     fn with_keyboard<T>(&mut self, change: impl FnOnce(&mut Keyboard) -> T) -> T {

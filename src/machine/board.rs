@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::disk::{BOOT_ROM, DiskCard};
 use super::game_port::GamePort;
 use super::keyboard::Keyboard;
 use super::language_card::LanguageCard;
@@ -17,6 +18,7 @@ pub(super) struct Board {
     pub game_port: GamePort,
     pub annunciators: [bool; 4],
     pub language_card: Option<LanguageCard>,
+    pub disk_card: Option<DiskCard>,
     pub quiet_io: bool,
     #[serde(skip)]
     pub probes: Probes,
@@ -71,7 +73,16 @@ impl Board {
 
 impl Devices for Board {
     fn read(&mut self, access: Access, memory: &mut Memory) -> u8 {
-        self.touch(access, true, memory);
+        match (access.address, &mut self.disk_card) {
+            (0xC0E0..=0xC0EF, Some(card)) => {
+                let latch = card.access(access, None);
+                if access.address & 1 == 0 {
+                    return latch;
+                }
+            }
+            (0xC600..=0xC6FF, Some(_)) => return BOOT_ROM[usize::from(access.address & 0xFF)],
+            _ => self.touch(access, true, memory),
+        }
         match access.address {
             0xC000..=0xC00F => {
                 let has_key = self.with_keyboard(memory, Keyboard::offer_key);
@@ -88,7 +99,9 @@ impl Devices for Board {
     }
 
     fn write(&mut self, access: Access, value: u8, memory: &mut Memory) {
-        if access.address < HIGH_START {
+        if let (0xC0E0..=0xC0EF, Some(card)) = (access.address, &mut self.disk_card) {
+            card.access(access, Some(value));
+        } else if access.address < HIGH_START {
             self.touch(access, false, memory);
         } else if let Some(card) = &mut self.language_card {
             card.write(access.address, value, memory);

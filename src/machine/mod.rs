@@ -5,6 +5,7 @@
 mod apple2;
 mod board;
 pub mod clock;
+mod disk;
 mod game_port;
 mod keyboard;
 mod language_card;
@@ -15,5 +16,6 @@ pub mod text;
 pub mod video;
 
 pub use apple2::{Config, KEYIN, Machine, MachineState, Stop};
+pub use disk::DiskActivity;
 pub use rom::Rom;
 pub use switches::VideoSwitches;

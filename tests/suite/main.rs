@@ -2,6 +2,10 @@
 
 mod cases;
 mod check;
+mod disk_boot;
+mod disk_files;
+mod disk_support;
+mod dos;
 mod fit;
 mod fitter;
 mod picture;
@@ -13,6 +17,8 @@ mod replay;
 mod replay_command;
 mod run_command;
 mod run_terminal;
+mod rom_files;
+mod rom_monitor;
 mod running;
 mod selection;
 mod selection_emulated;

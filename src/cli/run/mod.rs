@@ -6,15 +6,18 @@ mod terminal;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use anyhow::bail;
 use clap::ValueEnum;
 use serde_json::json;
 
 use self::console::{Console, Output};
+use super::drives::{DiskFiles, DriveOptions, SavingHost};
 use super::exit::{Failed, note};
 use super::options::{MachineOptions, read_file};
 use super::output::print;
 use super::output_file::OutputFile;
 use super::program_file::ProgramFile;
+use crate::applesoft::Program;
 use crate::harness::{self, Cause, End, RecordEnd};
 use crate::machine::video::Picture;
 use crate::machine::{Config, Machine, clock};
@@ -23,17 +26,19 @@ use crate::report::text::{count, duration};
 const MAX_KEYS: u64 = 16 << 20;
 /// A record holds all its output, so it must end.
 const RECORD_CYCLES: u64 = 10_000_000_000;
+/// Two minutes of a real II+: time for any disk to boot and greet.
+const BOOT_CYCLES: u64 = 120_000_000;
 /// What a shell reports for a command that Ctrl-C has ended.
 const INTERRUPTED: i32 = 130;
 
 /// Run an Applesoft program at full speed, on standard input and output
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  echo 21 | xval run double.bas\n  xval run plot.bas --screenshot plot.png"
+    after_help = "Examples:\n  echo 21 | xval run double.bas\n  xval run plot.bas --screenshot plot.png\n  echo CATALOG | xval run --disk dos33.dsk"
 )]
 pub(super) struct Args {
-    /// The program, as a listing or tokenised
-    #[arg(required_unless_present = "keys")]
+    /// The program, as a listing or tokenised, or IMAGE:NAME for one on a disk. With --disk and no program, standard input is typed
+    #[arg(required_unless_present_any = ["keys", "disk"])]
     file: Option<PathBuf>,
     /// Type this file's raw keys from power-on, in place of loading a program
     #[arg(long, value_name = "FILE", conflicts_with = "file")]
@@ -55,6 +60,8 @@ pub(super) struct Args {
     format: Format,
     #[command(flatten)]
     machine: MachineOptions,
+    #[command(flatten)]
+    drives: DriveOptions,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -73,17 +80,38 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
         .as_deref()
         .map(OutputFile::check)
         .transpose()?;
-    match (&args.file, &args.keys) {
-        (Some(file), _) => args.run_program(&ProgramFile::open(file)?, screenshot),
-        (None, Some(keys)) => args.type_keys(keys, screenshot),
-        (None, None) => unreachable!("clap requires one of them"),
+    let file = args.file.as_deref().map(ProgramFile::open).transpose()?;
+    let disks = args.drives.open()?;
+    let config = Config {
+        quiet_io: args.keys.is_some(),
+        ..args.drives.fit(args.machine.config())
+    };
+    let mut machine = Machine::new(&args.machine.rom()?, config);
+    disks.insert(&mut machine);
+    match &args.keys {
+        Some(keys) => args.type_keys(machine, disks, keys, screenshot),
+        None => args.run_program(machine, disks, file.as_ref(), screenshot),
     }
+}
+
+/// Boots the machine, and its disk if it has one, and starts `program`.
+fn start_program(machine: &mut Machine, program: &Program) -> anyhow::Result<()> {
+    match harness::await_prompt(machine, BOOT_CYCLES) {
+        Err(_) if machine.disk(0).is_some() => {
+            bail!("the disk does not boot to Applesoft's ] prompt, so the program can't be loaded")
+        }
+        booted => booted?,
+    }
+    harness::load(machine, program)?;
+    Ok(harness::start(machine)?)
 }
 
 impl Args {
     fn run_program(
         &self,
-        file: &ProgramFile,
+        mut machine: Machine,
+        mut disks: DiskFiles,
+        file: Option<&ProgramFile>,
         screenshot: Option<OutputFile>,
     ) -> anyhow::Result<()> {
         let mut console = Console::new(match self.format {
@@ -91,16 +119,22 @@ impl Args {
             Format::Text if self.screen => Output::Dropped,
             Format::Text => Output::Shown,
         })?;
-        let mut machine = harness::boot(&self.machine.rom()?, self.machine.config())?;
-        harness::load(&mut machine, file.source.program())?;
-        harness::start(&mut machine)?;
-
+        let started = file.map_or(Ok(()), |file| {
+            start_program(&mut machine, file.source.program())
+        });
         let start = (machine.cycles(), Instant::now());
-        let end = harness::run(
-            &mut machine,
-            &mut console,
+        let (host, limit) = (
+            &mut SavingHost(&mut console, &mut disks),
             self.max_cycles.unwrap_or(u64::MAX),
-        )?;
+        );
+        let run = if file.is_some() {
+            harness::run
+        } else {
+            harness::session
+        };
+        let end = started.and_then(|()| Ok(run(&mut machine, host, limit)?));
+        disks.close(&machine)?;
+        let end = end?;
         let output = console.close()?;
         self.show(&machine, start, screenshot)?;
         if self.format == Format::Json {
@@ -131,27 +165,29 @@ impl Args {
                 std::process::exit(INTERRUPTED);
             }
             End::Early { line, .. } => {
-                return Err(Failed(file.error(end.to_string(), *line)).into());
+                let message =
+                    file.map_or(end.to_string(), |file| file.error(end.to_string(), *line));
+                return Err(Failed(message).into());
             }
         }
         Ok(())
     }
 
-    fn type_keys(&self, keys: &Path, screenshot: Option<OutputFile>) -> anyhow::Result<()> {
+    fn type_keys(
+        &self,
+        mut machine: Machine,
+        disks: DiskFiles,
+        keys: &Path,
+        screenshot: Option<OutputFile>,
+    ) -> anyhow::Result<()> {
         let keys = read_file(keys, MAX_KEYS)?;
-        let mut machine = Machine::new(
-            &self.machine.rom()?,
-            Config {
-                quiet_io: true,
-                ..self.machine.config()
-            },
-        );
         let start = (machine.cycles(), Instant::now());
         let record = harness::record(
             &mut machine,
             &keys,
             self.max_cycles.unwrap_or(RECORD_CYCLES),
         );
+        disks.close(&machine)?;
         self.show(&machine, start, screenshot)?;
         match self.format {
             Format::Json => print_json(&record)?,

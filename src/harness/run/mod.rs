@@ -3,6 +3,7 @@
 mod end;
 mod host;
 mod polling;
+mod session;
 mod transcript;
 mod typist;
 
@@ -11,14 +12,25 @@ use std::io;
 pub use self::end::{Cause, End};
 pub use self::host::{Batch, Host, Input, Request};
 use self::polling::{Polling, Verdict};
+pub use self::session::session;
 use self::transcript::{Cursor, Transcript};
 use self::typist::{CTRL_C, Typist};
 use crate::applesoft::address::{
-    self, COUT1, ERROR, GETLN, GETLN1, HOME, PROMPT_ENTRY, WARM_PROMPT,
+    self, COUT1, CROUT, DISK_ERROR, ERROR, GETLN, GETLN1, HOME, PROMPT_ENTRY, WARM_PROMPT,
 };
 use crate::machine::{Machine, Stop, text};
 
-const WATCHED: [u16; 7] = [COUT1, HOME, GETLN, GETLN1, ERROR, WARM_PROMPT, PROMPT_ENTRY];
+const WATCHED: [u16; 9] = [
+    COUT1,
+    CROUT,
+    DISK_ERROR,
+    HOME,
+    GETLN,
+    GETLN1,
+    ERROR,
+    WARM_PROMPT,
+    PROMPT_ENTRY,
+];
 /// Cycles between looks at the host. Output is held for one more slice, which outlasts a BREAK message at SPEED=0.
 const SLICE: u64 = 8_000_000;
 const KEYBOARD_LATCH: u16 = 0xC000;
@@ -33,22 +45,8 @@ const DELETE: u8 = 0xFF;
 /// The host gets the program's own output, as it reads on the screen. The machine is left as the program
 /// left it, before any prompt. An error is the host's.
 pub fn run(machine: &mut Machine, host: &mut impl Host, max_cycles: u64) -> io::Result<End> {
-    WATCHED
-        .into_iter()
-        .for_each(|address| machine.stop_at(address));
-    machine.stop_on_poll(true);
     let limit = machine.cycles().saturating_add(max_cycles);
-    let mut run = Run {
-        machine,
-        host,
-        transcript: Transcript::default(),
-        typist: Typist::new(),
-        polling: Polling::default(),
-        reading_line: false,
-        error: None,
-        input_line: None,
-        interrupted: false,
-    };
+    let mut run = Run::new(machine, host);
     let end = run.until(limit)?;
     run.flush()?;
     Ok(end)
@@ -68,9 +66,36 @@ struct Run<'a, H> {
     input_line: Option<u16>,
     /// Whether Ctrl-C has been passed on to the machine.
     interrupted: bool,
+    /// Whether the run goes on past the prompt.
+    in_session: bool,
+    /// Whether a terminal is showing the reply as it is typed.
+    reply_is_shown: bool,
+    /// Whether a RETURN that comes next is only a prompt's or an echo's.
+    skips_return: bool,
 }
 
-impl<H: Host> Run<'_, H> {
+impl<'a, H: Host> Run<'a, H> {
+    fn new(machine: &'a mut Machine, host: &'a mut H) -> Self {
+        WATCHED
+            .into_iter()
+            .for_each(|address| machine.stop_at(address));
+        machine.stop_on_poll(true);
+        Self {
+            machine,
+            host,
+            transcript: Transcript::default(),
+            typist: Typist::new(),
+            polling: Polling::default(),
+            reading_line: false,
+            error: None,
+            input_line: None,
+            interrupted: false,
+            in_session: false,
+            reply_is_shown: false,
+            skips_return: false,
+        }
+    }
+
     fn until(&mut self, limit: u64) -> io::Result<End> {
         let mut slice_end = self.machine.cycles() + SLICE;
         loop {
@@ -115,6 +140,11 @@ impl<H: Host> Run<'_, H> {
         match address {
             HOME => self.transcript.finish_line(),
             GETLN | GETLN1 => self.reading_line = true,
+            CROUT if self.reading_line => self.end_reply(),
+            DISK_ERROR if !self.traps_errors() && self.machine.registers().x < 0x80 => {
+                let message = format!("disk error {}: ", self.machine.registers().x);
+                self.error = Some((message, self.line()));
+            }
             ERROR if !self.traps_errors() => {
                 // A bad reply to a numeric GET is raised as if in direct mode.
                 self.error = Some((String::new(), self.line().or(self.input_line)));
@@ -152,7 +182,10 @@ impl<H: Host> Run<'_, H> {
     #[inline]
     fn print(&mut self, code: u8) -> Option<Cause> {
         if self.reading_line {
-            return self.pass_echo(code);
+            return self.check_echo(code);
+        }
+        if std::mem::take(&mut self.skips_return) && code == RETURN {
+            return None;
         }
         self.polling.reset();
         match (code, &mut self.error) {
@@ -184,24 +217,24 @@ impl<H: Host> Run<'_, H> {
         None
     }
 
-    /// Of a line's echo only the end is output, so that what follows begins a line, as on the screen.
-    fn pass_echo(&mut self, code: u8) -> Option<Cause> {
-        if code != self.machine.peek(KEYBOARD_LATCH) | 0x80 {
-            return None;
-        } else if code != RETURN {
-            return (self.line_length() >= Some(end::MAX_REPLY)).then_some(Cause::ReplyTooLong);
-        }
-        self.reading_line = false;
-        if self.host.echoes() {
-            self.transcript.assume_new_line();
-        } else {
-            self.transcript.new_line();
-        }
-        None
+    fn check_echo(&self, code: u8) -> Option<Cause> {
+        let is_typed = code == self.machine.peek(KEYBOARD_LATCH) | 0x80;
+        (is_typed && self.line_length() >= Some(end::MAX_REPLY)).then_some(Cause::ReplyTooLong)
     }
 
     fn line_length(&self) -> Option<u8> {
         self.reading_line.then(|| self.machine.registers().x)
+    }
+
+    /// Of a line's echo only the RETURN is output, so that what follows begins a line, as on the screen.
+    /// A line that DOS supplies from a file has none.
+    fn end_reply(&mut self) {
+        let already_shown = std::mem::take(&mut self.reply_is_shown);
+        if already_shown {
+            self.transcript.assume_new_line();
+        }
+        self.skips_return = already_shown || self.command_prompt().is_some();
+        self.reading_line = false;
     }
 
     fn between_slices(&mut self) -> io::Result<Option<Cause>> {
@@ -251,6 +284,10 @@ impl<H: Host> Run<'_, H> {
         self.input_line = self.line();
         self.host.prepare(request);
         self.flush()?;
+        self.reply_is_shown = request == Request::Line && self.host.echoes();
+        if let (Some(prompt), true) = (self.command_prompt(), self.reply_is_shown) {
+            self.host.write(&[prompt])?;
+        }
         while self.machine.keys_pending() == 0 {
             if let Some(cause) = self.pass_interrupt() {
                 return Ok(Some(cause));

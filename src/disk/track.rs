@@ -1,0 +1,117 @@
+//! One circle of bits.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+/// The nibble that fills gaps. Two zero bits after each bring a reader into step.
+pub(super) const SYNC: u8 = 0xFF;
+
+/// A track is never empty. Clones share their bits until one is written to, which keeps snapshots small.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Bits", into = "Bits")]
+pub(crate) struct Track(Arc<Bits>);
+
+/// Bits, high bit first.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Bits {
+    pub bytes: Vec<u8>,
+    pub count: usize,
+}
+
+impl Bits {
+    pub fn push_nibbles(&mut self, nibbles: &[u8]) {
+        let used = self.count % 8;
+        for &nibble in nibbles {
+            match self.bytes.last_mut() {
+                Some(last) if used > 0 => {
+                    *last |= nibble >> used;
+                    self.bytes.push(nibble << (8 - used));
+                }
+                _ => self.bytes.push(nibble),
+            }
+        }
+        self.count += 8 * nibbles.len();
+    }
+
+    pub fn push_syncs(&mut self, count: usize) {
+        for _ in 0..count {
+            self.push_nibbles(&[SYNC]);
+            self.count += 2;
+            self.bytes.resize(self.count.div_ceil(8), 0);
+        }
+    }
+
+    /// The track that these bits make.
+    ///
+    /// # Panics
+    /// If there are none.
+    pub fn close(self) -> Track {
+        self.try_into().expect("bits were pushed")
+    }
+}
+
+impl TryFrom<Bits> for Track {
+    type Error = &'static str;
+
+    fn try_from(bits: Bits) -> Result<Self, Self::Error> {
+        let is_whole = bits.count > 0 && bits.bytes.len() == bits.count.div_ceil(8);
+        is_whole
+            .then(|| Self(Arc::new(bits)))
+            .ok_or("a track's length does not match its bits")
+    }
+}
+
+impl From<Track> for Bits {
+    fn from(track: Track) -> Self {
+        Arc::unwrap_or_clone(track.0)
+    }
+}
+
+impl Track {
+    /// The bits that pass in one turn at 300 rpm.
+    pub const NOMINAL_LENGTH: usize = 51_200;
+
+    pub(super) fn blank() -> Self {
+        Bits {
+            bytes: vec![0; Self::NOMINAL_LENGTH / 8],
+            count: Self::NOMINAL_LENGTH,
+        }
+        .close()
+    }
+
+    #[inline]
+    pub fn length(&self) -> usize {
+        self.0.count
+    }
+
+    pub(super) fn bytes(&self) -> &[u8] {
+        &self.0.bytes
+    }
+
+    #[inline]
+    pub fn bit(&self, position: usize) -> bool {
+        self.0.bytes[position / 8] & 0x80 >> (position % 8) != 0
+    }
+
+    pub fn set_bit(&mut self, position: usize, bit: bool) {
+        if self.bit(position) != bit {
+            Arc::make_mut(&mut self.0).bytes[position / 8] ^= 0x80 >> (position % 8);
+        }
+    }
+
+    /// The nibbles of one turn, read after another turn has brought the reader into step.
+    pub(super) fn nibbles(&self) -> Vec<u8> {
+        let (mut nibbles, mut nibble) = (Vec::new(), 0);
+        for _ in 0..2 {
+            nibbles.clear();
+            for position in 0..self.length() {
+                nibble = nibble << 1 | u8::from(self.bit(position));
+                if nibble >= 0x80 {
+                    nibbles.push(std::mem::take(&mut nibble));
+                }
+            }
+        }
+        nibbles
+    }
+}

@@ -1,0 +1,110 @@
+//! A drive: a head on a stepper motor, over a turning disk.
+
+use serde::{Deserialize, Serialize};
+
+use crate::disk::{Disk, QUARTER_TRACKS};
+
+/// After a long gap only this many bits are read. Any sync among them puts the latch in step.
+const BITS_THAT_MATTER: u64 = 512;
+/// After more zeros than this, the amplifier finds pulses in the noise.
+const QUIET_BITS: u8 = 3;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Drive {
+    pub disk: Option<Disk>,
+    quarter_track: u8,
+    /// The bit that comes next.
+    position: u32,
+    zeros: u8,
+    noise: u32,
+}
+
+impl Drive {
+    pub fn is_write_protected(&self) -> bool {
+        self.disk.as_ref().is_some_and(|disk| disk.write_protected)
+    }
+
+    fn track_length(&self) -> Option<u64> {
+        Some(
+            self.disk
+                .as_ref()?
+                .track(self.quarter_track.into())?
+                .length() as u64,
+        )
+    }
+
+    /// Moves the head to where the magnets that are on pull it. They repeat every eight quarter-tracks.
+    pub fn pull_head(&mut self, phases: u8) {
+        let pull =
+            |phase: u8| i16::from(phases >> phase & 1) - i16::from(phases >> (phase + 2) & 1);
+        let target = match (pull(0), pull(1)) {
+            (0, 0) => return,
+            (along, 0) => 2 - 2 * along,
+            (along, across) => (2 - along) * across,
+        };
+        let here = i16::from(self.quarter_track);
+        // A pull from exactly opposite moves nothing.
+        let step @ -3..=3 = (target - here + 4).rem_euclid(8) - 4 else {
+            return;
+        };
+        let old_length = self.track_length();
+        self.quarter_track = (here + step).clamp(0, QUARTER_TRACKS as i16 - 1) as u8;
+        if let (Some(old), Some(new)) = (old_length, self.track_length()) {
+            self.position = (u64::from(self.position) * new / old) as u32;
+        }
+    }
+
+    /// Turns the disk by `bits`, passing them to `take`.
+    #[inline]
+    pub fn read(&mut self, bits: u64, mut take: impl FnMut(bool)) {
+        let track = self
+            .disk
+            .as_ref()
+            .and_then(|disk| disk.track(self.quarter_track.into()));
+        let length = track.map_or(1, |track| track.length());
+        let skipped = bits.saturating_sub(BITS_THAT_MATTER);
+        let mut position = ((u64::from(self.position) + skipped) % length as u64) as usize;
+        for _ in skipped..bits {
+            let pulse = track.is_some_and(|track| track.bit(position));
+            position = if position + 1 == length {
+                0
+            } else {
+                position + 1
+            };
+            self.zeros = if pulse {
+                0
+            } else {
+                self.zeros.saturating_add(1)
+            };
+            if self.zeros > QUIET_BITS {
+                self.noise = self
+                    .noise
+                    .wrapping_mul(1_664_525)
+                    .wrapping_add(1_013_904_223);
+                take(self.noise < u32::MAX / 10 * 3);
+            } else {
+                take(pulse);
+            }
+        }
+        if track.is_some() {
+            self.position = position as u32;
+        }
+    }
+
+    /// Turns the disk by `bits`, recording what `next` gives unless the disk is protected.
+    pub fn write(&mut self, bits: u64, mut next: impl FnMut() -> bool) {
+        let Some(track) = self
+            .disk
+            .as_mut()
+            .and_then(|disk| disk.writable_track(self.quarter_track.into()))
+        else {
+            return self.read(bits, |_| _ = next());
+        };
+        let (start, length) = (u64::from(self.position), track.length() as u64);
+        // By the end of a second turn, everything has been erased.
+        for offset in 0..bits.min(2 * length) {
+            track.set_bit(((start + offset) % length) as usize, next());
+        }
+        self.position = ((start + bits) % length) as u32;
+    }
+}

@@ -1,0 +1,237 @@
+//! Images and catalogs, read without booting.
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use xval::applesoft::Program;
+use xval::disk::{self, Image, Volume};
+
+use crate::disk_support::{IMAGE_SIZE, Shelf, assert_has, pattern, reordered, two_img};
+use crate::support::seeded;
+
+const LISTING: &str = "10 PRINT 6 * 7\n";
+const VTOC: usize = 17 * 4096;
+const CATALOG: usize = VTOC + 15 * 256;
+const FIRST_NAME: usize = CATALOG + 14;
+const FIRST_LIST: usize = 18 * 4096 + 15 * 256;
+
+fn sample() -> Vec<u8> {
+    let program = Program::read(LISTING.as_bytes()).unwrap().image();
+    disk::data_disk(&[("ANSWER: 42", &program), ("BIG", &pattern(40_000))]).unwrap()
+}
+
+fn woz(sectors: &[u8]) -> Vec<u8> {
+    Image::read(sectors, "do").unwrap().disk().to_woz()
+}
+
+fn volume(file: &[u8], extension: &str) -> Result<Volume, disk::Error> {
+    Volume::read(Image::read(file, extension)?.disk())
+}
+
+#[test]
+fn every_format_gives_the_same_files_whatever_its_name() {
+    let (dos, prodos) = (sample(), reordered(&sample()));
+    for file in [
+        &dos,
+        &prodos,
+        &two_img(0, 0, &dos),
+        &two_img(1, 0, &prodos),
+        &woz(&dos),
+    ] {
+        for extension in ["dsk", "PO", "do", ""] {
+            let volume = volume(file, extension).unwrap();
+            assert_eq!(
+                volume.contents(volume.find("big").unwrap()).unwrap(),
+                pattern(40_000)
+            );
+        }
+    }
+}
+
+#[test]
+fn bad_images_are_refused_with_the_reason() {
+    let (mut flipped, whole) = (woz(&sample()), woz(&sample()));
+    flipped[5000] ^= 1;
+    for (file, extension, reason) in [
+        (&sample()[..IMAGE_SIZE - 256], "dsk", "truncated"),
+        (&[][..], "dsk", "holds 0 bytes"),
+        (&sample(), "nib", "truncated"),
+        (&sample(), "woz", "lacks the header"),
+        (&pattern(116_480), "d13", "13-sector"),
+        (&pattern(819_200), "po", "not an image of a 5.25-inch disk"),
+        (&two_img(0, 0, &sample())[..100_000], "2mg", "truncated"),
+        (&two_img(7, 0, &sample()), "2mg", "unknown format 7"),
+        (&whole[..100_000], "woz", "truncated"),
+        (&flipped, "woz", "checksum"),
+        (&pattern(IMAGE_SIZE), "dsk", "no DOS 3.3 or ProDOS catalog"),
+    ] {
+        assert_has(&volume(file, extension).unwrap_err().to_string(), reason);
+    }
+}
+
+#[test]
+fn loops_end_and_names_stay_text() {
+    let (shelf, mut image) = (Shelf::new(), sample());
+    image[FIRST_NAME..][..4].copy_from_slice(b"=\x9B[H");
+    (2..7).for_each(|entry| image[CATALOG + 11 + 35 * entry] = 0xFF);
+    image[CATALOG + 2] = 15;
+    image[CATALOG + 13] = 0;
+    image[FIRST_LIST + 1..][..2].copy_from_slice(&[18, 15]);
+    shelf.write("loop.dsk", image);
+    let listed = shelf.xval("disk list loop.dsk", "", 1);
+    assert_has(&listed, "=^[[HER: 42");
+    assert_has(&listed, "loop back to track 17, sector 15");
+    assert_has(
+        &shelf.xval("disk list loop.dsk --format csv", "", 1),
+        "\n'=^[[HER: 42,text,false,2\n",
+    );
+    assert_has(
+        &shelf.xval("disk get loop.dsk =^[[HER:_42", "", 2),
+        "loop back to track 18",
+    );
+}
+
+#[test]
+fn a_program_comes_out_as_a_listing_and_runs_by_name() {
+    let shelf = Shelf::new();
+    shelf.write("a:b.dsk", sample());
+    let listing = shelf.xval("disk get a:b.dsk answer:_42", "", 0);
+    assert_eq!(
+        Program::read(listing.as_bytes()).unwrap(),
+        Program::read(LISTING.as_bytes()).unwrap()
+    );
+    assert_eq!(shelf.xval("run a:b.dsk:ANSWER:_42", "", 0), "42\n");
+    assert_has(
+        &shelf.xval("run a:b.dsk:QUESTION", "", 2),
+        "no file called \"QUESTION\"",
+    );
+}
+
+#[test]
+fn export_holds_the_programs_and_spares_other_work() {
+    let shelf = Shelf::new();
+    for name in ["x.dsk", "x.dsk", "x.woz"] {
+        shelf.xval(&format!("disk export {name}"), "", 0);
+        let volume = volume(&shelf.read(name), "").unwrap();
+        let names: Vec<_> = volume.entries.iter().map(|entry| &entry.name).collect();
+        assert_eq!(
+            names,
+            [
+                "XVAL LINEAR SOURCE",
+                "XVAL THRESHOLD SOURCE",
+                "MODEL SELECTION"
+            ]
+        );
+        let source = Program::read(include_bytes!("../../basic/xval-linear-source.bas")).unwrap();
+        assert_eq!(volume.contents(&volume.entries[0]).unwrap(), source.image());
+    }
+    assert!(
+        shelf.read("x.dsk")[256..3 * 4096]
+            .iter()
+            .all(|&byte| byte == 0),
+        "the tracks for DOS are empty"
+    );
+    shelf.write("mine.dsk", sample());
+    assert_has(&shelf.xval("disk export mine.dsk", "", 2), "--force");
+    assert_eq!(shelf.read("mine.dsk"), sample());
+    shelf.xval("disk export mine.dsk --force", "", 0);
+    assert_eq!(shelf.read("mine.dsk"), shelf.read("x.dsk"));
+}
+
+#[test]
+fn reads_what_a2kit_writes() {
+    let Some(shelf) = Shelf::with_a2kit() else {
+        return;
+    };
+    for (name, options) in [
+        ("a.nib", "-o dos33 -v 7 -t nib"),
+        ("b.woz", "-o dos33 -v 7 -t woz1"),
+        ("c.woz", "-o prodos -v WORK -t woz2"),
+        ("d.2mg", "-o prodos -v WORK -t 2mg -w do"),
+        ("e.dsk", "-o prodos -v WORK -t do"),
+        ("f.po", "-o prodos -v WORK -t po"),
+    ] {
+        shelf.a2kit(&format!("mkdsk {options} -d {name}"), "");
+        let folder = if options.contains("prodos") {
+            "SUB/"
+        } else {
+            ""
+        };
+        if !folder.is_empty() {
+            shelf.a2kit(&format!("mkdir -f SUB -d {name}"), "");
+        }
+        shelf.a2kit(
+            &format!("put -t txt -f {folder}NOTE -d {name}"),
+            "ONE\nTWO\n",
+        );
+        shelf.a2kit(
+            &format!("put -t bin -a 2048 -f DATA -d {name}"),
+            pattern(35_000),
+        );
+        assert_eq!(
+            shelf.xval(&format!("disk get {name} {folder}NOTE"), "", 0),
+            "ONE\nTWO\n"
+        );
+        let volume = volume(&shelf.read(name), "").unwrap();
+        assert_eq!(
+            volume.contents(volume.find("DATA").unwrap()).unwrap(),
+            pattern(35_000),
+            "{name}"
+        );
+    }
+}
+
+/// Reads all that can be read. What comes out must be printable, and bounded by what a file can claim.
+fn read_everything(file: &[u8]) {
+    let Ok(volume) = volume(file, "") else { return };
+    for entry in volume.entries.iter().take(20) {
+        assert!(entry.name.bytes().all(|byte| (b' '..=b'~').contains(&byte)));
+        assert!(volume.contents(entry).map_or(0, |contents| contents.len()) <= 20 << 20);
+    }
+}
+
+/// Bytes that are often valid tracks, sectors or blocks.
+fn plausible_byte() -> impl Strategy<Value = u8> {
+    prop_oneof![0..4_u8, 14..20_u8, any::<u8>()]
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn damaged_dos_catalogs_never_panic(changes in vec((0..3_usize, 0..90_usize, plausible_byte()), 1..40)) {
+        let mut image = sample();
+        for (sector, offset, byte) in changes {
+            image[[VTOC, CATALOG, FIRST_LIST][sector] + offset] = byte;
+        }
+        read_everything(&image);
+    }
+
+    #[test]
+    fn random_prodos_directories_never_panic(blocks in vec(plausible_byte(), 18 * 512)) {
+        let mut image = [&[0; 1024], &blocks[..]].concat();
+        image.resize(IMAGE_SIZE, 0);
+        image[1024..1029].copy_from_slice(&[0, 0, 3, 0, 0xF4]);
+        image[1028 + 0x1F] = 39;
+        for entry in image[1028 + 39..1536].chunks_exact_mut(39) {
+            (entry[0], entry[0x12]) = ([0x15, 0x25, 0x35, 0xD5][usize::from(entry[0] % 4)], 0);
+        }
+        prop_assert!(volume(&image, "").unwrap().title.starts_with("ProDOS"));
+        read_everything(&image);
+    }
+
+    #[test]
+    fn damaged_headers_never_panic(changes in vec((0..600_usize, plausible_byte()), 1..6), cut in 0..4_000_000_usize) {
+        for mut file in [woz(&sample()), two_img(0, 0, &sample()), two_img(2, 0, &pattern(232_960))] {
+            let header_size = if file.starts_with(b"WOZ") { 600 } else { 32 };
+            changes.iter().for_each(|&(offset, byte)| file[offset % header_size] = byte);
+            // No checksum, so that the damage is met further in.
+            file[8..12].fill(0);
+            file.truncate(cut);
+            read_everything(&file);
+            if let Ok(image) = Image::read(&file, "") {
+                let rewritten = Image::read(&image.with_disk(image.disk()).unwrap(), "").unwrap();
+                prop_assert!(rewritten.disk() == image.disk());
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Disks for the tests. Those with Apple's code are made when needed by the `a2kit` program, and never kept.
+
+use std::path::{Path, PathBuf};
+use std::{fs, process};
+
+use tempfile::TempDir;
+
+pub const IMAGE_SIZE: usize = 143_360;
+
+/// A folder of images that lasts as long as one test.
+pub struct Shelf(TempDir);
+
+impl Shelf {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    /// A shelf for a test that needs `a2kit`, or `None` with a note when that is not installed.
+    pub fn with_a2kit() -> Option<Self> {
+        let is_installed = process::Command::new("a2kit")
+            .arg("--version")
+            .output()
+            .is_ok();
+        if !is_installed {
+            eprintln!("left out: the checks that need DOS 3.3; `cargo install a2kit` supplies it");
+        }
+        is_installed.then(Self::new)
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// Runs a program in the folder. Arguments are separated by spaces, with `_` for a space within one.
+    fn command(
+        &self,
+        program: &str,
+        arguments: &str,
+        input: impl Into<Vec<u8>>,
+    ) -> assert_cmd::assert::Assert {
+        let arguments = arguments
+            .split(' ')
+            .map(|argument| argument.replace('_', " "));
+        assert_cmd::Command::new(program)
+            .current_dir(self.folder())
+            .args(arguments)
+            .write_stdin(input)
+            .assert()
+    }
+
+    pub fn a2kit(&self, arguments: &str, input: impl Into<Vec<u8>>) -> Vec<u8> {
+        self.command("a2kit", arguments, input)
+            .success()
+            .get_output()
+            .stdout
+            .clone()
+    }
+
+    /// Formats a disk that boots DOS 3.3. `kind` is a2kit's name for the format.
+    pub fn dos_disk(&self, name: &str, kind: &str) {
+        self.a2kit(&format!("mkdsk -o dos33 -v 254 -b -t {kind} -d {name}"), "");
+    }
+
+    /// Runs xval, checks its exit code, and returns standard output followed by standard error.
+    pub fn xval(&self, arguments: &str, input: &str, code: i32) -> String {
+        let outcome = self
+            .command(env!("CARGO_BIN_EXE_xval"), arguments, input)
+            .code(code);
+        String::from_utf8_lossy(
+            &[
+                &outcome.get_output().stdout[..],
+                &outcome.get_output().stderr,
+            ]
+            .concat(),
+        )
+        .into_owned()
+    }
+}
+
+/// Bytes that differ from sector to sector.
+pub fn pattern(size: usize) -> Vec<u8> {
+    (0..size)
+        .map(|index| (index * 7 + index / 256 * 13) as u8)
+        .collect()
+}
+
+/// A 2IMG file around `data`.
+pub fn two_img(format: u8, flags: u32, data: &[u8]) -> Vec<u8> {
+    let mut header = [0; 64];
+    header[..4].copy_from_slice(b"2IMG");
+    (header[0x0C], header[0x18]) = (format, 64);
+    header[0x10..0x14].copy_from_slice(&flags.to_le_bytes());
+    header[0x1C..0x20].copy_from_slice(&(data.len() as u32).to_le_bytes());
+    [&header, data, b"a comment"].concat()
+}
+
+/// The same disk with its sectors in ProDOS's order rather than DOS's, or back.
+pub fn reordered(image: &[u8]) -> Vec<u8> {
+    let mut image = image.to_vec();
+    image
+        .as_chunks_mut::<256>()
+        .0
+        .chunks_mut(16)
+        .for_each(|track| track[1..15].reverse());
+    image
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, wanted: &str) {
+    assert!(text.contains(wanted), "no {wanted:?} in:\n{text}");
+}

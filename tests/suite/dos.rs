@@ -1,0 +1,141 @@
+//! DOS 3.3, booted on our ROMs.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+
+use crate::disk_support::{Shelf, assert_has};
+
+#[test]
+fn a_program_saved_in_each_format_is_there_next_time() {
+    let Some(shelf) = Shelf::with_a2kit() else {
+        return;
+    };
+    for (name, kind) in [
+        ("a.do", "do"),
+        ("b.nib", "nib"),
+        ("c.woz", "woz1"),
+        ("d.woz", "woz2"),
+        ("e.2mg", "2mg -w do"),
+    ] {
+        shelf.dos_disk(name, kind);
+        let catalog = shelf.xval(
+            &format!("run --disk {name}"),
+            "10 PRINT 6*7\nSAVE HELLO\nCATALOG\n",
+            0,
+        );
+        assert_has(&catalog, "DISK VOLUME 254\n\n A 002 HELLO");
+        assert_has(
+            &shelf.xval(&format!("run --disk {name}"), "NEW\nLOAD HELLO\nLIST\n", 0),
+            "42\n",
+        );
+        let tokens = shelf.a2kit(&format!("get -t atok -f HELLO -d {name}"), "");
+        assert_has(
+            &String::from_utf8(shelf.a2kit("detokenize -t atok", tokens)).unwrap(),
+            "PRINT 6 * 7",
+        );
+    }
+}
+
+#[test]
+fn text_files_exec_and_errors_work() {
+    let Some(shelf) = Shelf::with_a2kit() else {
+        return;
+    };
+    shelf.dos_disk("dos.do", "do");
+    let program = r#"10 D$ = CHR$(4): PRINT D$"OPEN T": PRINT D$"WRITE T"
+        20 FOR I = 1 TO 99: PRINT "PRINT "I"*"I: NEXT: PRINT D$"CLOSE"
+        30 PRINT D$"OPEN T": PRINT D$"READ T": ONERR GOTO 50
+        40 INPUT A$: N = N + 1: GOTO 40
+        50 PRINT D$"CLOSE": PRINT N" LINES TO "A$", ERROR "PEEK(222)"#;
+    shelf.write("text.bas", program);
+    assert_eq!(
+        shelf.xval("run --disk dos.do text.bas", "", 0).trim(),
+        "99 LINES TO PRINT 99*99, ERROR 5"
+    );
+    assert_has(
+        &shelf.xval("disk get dos.do T", "", 0),
+        "PRINT 1*1\nPRINT 2*2\n",
+    );
+    assert_has(&shelf.xval("run --disk dos.do", "EXEC T\n", 0), "9801\n");
+    shelf.write("fail.bas", r#"10 PRINT CHR$(4)"BLOAD NOTHING""#);
+    assert_has(
+        &shelf.xval("run --disk dos.do fail.bas", "", 1),
+        "FILE NOT FOUND",
+    );
+}
+
+#[test]
+fn dos_reports_a_protected_disk_and_an_empty_drive() {
+    let Some(shelf) = Shelf::with_a2kit() else {
+        return;
+    };
+    shelf.dos_disk("dos.do", "do");
+    let before = shelf.read("dos.do");
+    let output = shelf.xval(
+        "run --disk dos.do --read-only",
+        "10 REM\nSAVE A\nCATALOG,D2\n",
+        0,
+    );
+    assert_has(&output, "WRITE PROTECTED");
+    assert_has(&output, "I/O ERROR");
+    assert_eq!(shelf.read("dos.do"), before);
+}
+
+#[test]
+fn init_makes_a_disk_that_boots() {
+    let Some(shelf) = Shelf::with_a2kit() else {
+        return;
+    };
+    shelf.dos_disk("dos.do", "do");
+    for (name, size) in [("new.po", 143_360), ("new.nib", 232_960)] {
+        shelf.write(name, vec![0; size]);
+        shelf.xval(
+            &format!("run --disk dos.do --disk2 {name}"),
+            "10 PRINT \"FRESH\"\nINIT GREETING,D2\n",
+            0,
+        );
+        assert_has(&shelf.xval(&format!("run --disk {name}"), "", 0), "FRESH");
+    }
+}
+
+#[test]
+fn work_is_on_file_before_a_kill_and_another_writer_is_not_undone() {
+    let Some(shelf) = Shelf::with_a2kit() else {
+        return;
+    };
+    for is_killed in [true, false] {
+        let name = format!("{is_killed}.do");
+        shelf.dos_disk(&name, "do");
+        let mut command = Command::new(env!("CARGO_BIN_EXE_xval"));
+        command
+            .args(["run", "--disk", &name])
+            .current_dir(shelf.folder());
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut input = child.stdin.take().unwrap();
+        input.write_all(b"10 REM\nSAVE FIRST\nPRINT 6*7\n").unwrap();
+        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        assert!(lines.any(|line| line.unwrap() == "42"));
+        if is_killed {
+            child.kill().unwrap();
+            child.wait().unwrap();
+            assert_has(&shelf.xval(&format!("disk list {name}"), "", 0), "FIRST");
+        } else {
+            shelf.xval(&format!("run --disk {name}"), "SAVE THEIRS\n", 0);
+            input.write_all(b"SAVE OURS\n").unwrap();
+            drop(input);
+            let message = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
+            assert_has(&shelf.xval(&format!("disk list {name}"), "", 0), "THEIRS");
+            let rescue = message
+                .split(' ')
+                .find(|word| word.ends_with(".woz"))
+                .unwrap();
+            let rescue = rescue.rsplit(std::path::is_separator).next().unwrap();
+            assert_has(&shelf.xval(&format!("disk list {rescue}"), "", 0), "OURS");
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! `xval rom`, and the forms of dump that `--rom` takes.
+
+use xval::machine::Rom;
+use xval::rom;
+
+use crate::disk_support::{Shelf, assert_has};
+
+#[test]
+fn dumps_with_the_slots_space_give_the_same_rom() {
+    for slots in [0, 0x1000, 0x2000] {
+        let rom = Rom::from_dump(&[&vec![0x55; slots][..], rom::IMAGE].concat()).unwrap();
+        assert!(rom.is_built_in());
+    }
+    assert_ne!(
+        Rom::from_dump(rom::REPACKED_IMAGE).unwrap().sha256(),
+        Rom::built_in().sha256()
+    );
+}
+
+#[test]
+fn other_dumps_are_refused_with_the_reason() {
+    for (dump, reason) in [
+        (&[0; 100][..], "100 bytes"),
+        (&[0; 2048], "one chip"),
+        (&[0x06; 0x4000], "Apple IIe"),
+    ] {
+        assert_has(&Rom::from_dump(dump).err().unwrap().to_string(), reason);
+    }
+}
+
+#[test]
+fn exported_chips_make_up_the_rom_and_can_be_run() {
+    let shelf = Shelf::new();
+    shelf.xval("rom export whole.rom --chips chips", "", 0);
+    let chips = ["d0", "d8", "e0", "e8", "f0", "f8"]
+        .map(|socket| shelf.read(&format!("chips/xval-{socket}.bin")));
+    assert_eq!(
+        (&chips.concat()[..], &shelf.read("whole.rom")[..]),
+        (&rom::IMAGE[..], &rom::IMAGE[..])
+    );
+    shelf.write("a.bas", "10 PRINT 6*7");
+    assert_eq!(shelf.xval("run a.bas --rom chips", "", 0), "42\n");
+    std::fs::remove_file(shelf.path("chips/xval-e8.bin")).unwrap();
+    assert_has(&shelf.xval("run a.bas --rom chips", "", 2), "named for e8");
+}
+
+#[test]
+fn the_listing_accounts_for_every_byte() {
+    let listing = Shelf::new().xval("rom listing", "", 0);
+    assert_has(&listing, "\nFDED  6C 36 00      jmp (OUTPUT_HOOK)\n");
+    let free = (0xD000..=0xFFFF)
+        .filter(|&address| rom::line_at(address).is_none())
+        .count();
+    assert_has(&listing, &format!(" {free} bytes  free\n"));
+    assert_eq!(rom::name_at(0xFDF0), Some("show_character"));
+}
