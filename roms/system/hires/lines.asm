@@ -18,6 +18,10 @@ hires_line:
         sta LINE_STEPS+1
         inc LINE_STEPS          ; one more dot than steps
         jsr refresh_pen
+        jmp .less_height
+.across:
+        lda LINE_LEFTWARDS
+        jsr step_across
 .less_height:
         lda LINE_BALANCE
         sec
@@ -25,18 +29,17 @@ hires_line:
         sta LINE_BALANCE
         bcs .dot
         dec LINE_BALANCE+1
-.dot:   jsr plot_pen
+.dot:   lda (PEN_ROW_ADDRESS),y ; as hires_plot does, without the cost of a call
+        eor PEN_COLOUR
+        and PEN_MASK
+        eor (PEN_ROW_ADDRESS),y
+        sta (PEN_ROW_ADDRESS),y
         dec LINE_STEPS
         bne .step
         dec LINE_STEPS+1
-        bpl .step
-        rts
+        bmi .done
 .step:  bit LINE_BALANCE+1
-        bmi .vertical
-        lda LINE_LEFTWARDS
-        jsr step_across
-        jmp .less_height
-.vertical:
+        bpl .across
         lda LINE_DOWNWARDS
         jsr step_vertically
         lda LINE_BALANCE
@@ -47,6 +50,7 @@ hires_line:
         adc LINE_WIDTH+1
         sta LINE_BALANCE+1
         jmp .dot
+.done:  rts
 
 #piece
 ; ---- measure_line

@@ -40,20 +40,14 @@ flip_colour:
 
 #piece
 ; ---- hires_plot (HPLOT, $F457)
-; As hires_move, then plot the dot.
+; As hires_move, then copy the dot's bit and bit 7 from the pen's colour.
 #at $F457
 hires_plot:
-        jsr hires_move          ; and fall through
-
-; ---- plot_pen
-; Copy the dot's bit and bit 7 from the pen's colour.
-; In:    Y = PEN_BYTE
-; Uses:  A
-plot_pen:
+        jsr hires_move
         lda (PEN_ROW_ADDRESS),y
         eor PEN_COLOUR
         and PEN_MASK
-flip_bits:
+flip_bits:                      ; those of A, in the pen's byte
         eor (PEN_ROW_ADDRESS),y
         sta (PEN_ROW_ADDRESS),y
         rts

@@ -57,9 +57,22 @@ add_arg:
         jmp increment_from_x
 
 .difference:
-        jsr invert_mantissa
         sec
-        jsr add_mantissas
+        lda ARG_GUARD
+        sbc FAC_GUARD
+        sta FAC_GUARD
+        lda ARG+4
+        sbc FAC+4
+        sta FAC+4
+        lda ARG+3
+        sbc FAC+3
+        sta FAC+3
+        lda ARG+2
+        sbc FAC+2
+        sta FAC+2
+        lda ARG+1
+        sbc FAC+1
+        sta FAC+1
         bcs .normalise
         jsr negate_mantissa     ; FAC was the larger after all
         jsr negate_fac

@@ -40,6 +40,7 @@ RESULT_SIGN    = $97    ; bit 7: the power being worked out, or the number being
 
 ; Scratch for decimal text
 DECIMAL_SCALE  = $93    ; the number is FAC times ten to this signed power
-DECIMAL_POINT  = $94
-DECIMAL_PLACE  = $95
-DECIMAL_SEEN   = $96
+DECIMAL_POINT  = $94    ; reading: $FF once it is passed; writing: its index
+DECIMAL_PLACE  = $95    ; the index of the character being written
+DECIMAL_SEEN   = $96    ; nonzero once the trailing zeros are passed
+DECIMAL_TENS   = $98    ; a digit waiting its turn, or $FF

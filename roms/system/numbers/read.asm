@@ -10,7 +10,7 @@
 read_number:
         jsr zero_fac
         sta $11
-        sta DECIMAL_POINT       ; $FF once the point is behind us
+        sta DECIMAL_POINT
         jsr read_sign
         stx RESULT_SIGN
 .character:

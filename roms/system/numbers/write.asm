@@ -15,7 +15,7 @@ print_unsigned_word:
 #at $ED2E
 print_fac:
         jsr format_fac
-        jmp print_number_text
+        jmp STROUT
 
 ; ---- format_fac (FOUT, $ED34)
 ; Write FAC with up to nine digits. It is scaled to a whole number of just that many,
@@ -27,8 +27,10 @@ format_fac:
         jsr sign_of_fac
         sta RESULT_SIGN
         jsr scale_to_nine_digits
+        lda #$FF
+        sta DECIMAL_TENS
         lda #0
-        sta DECIMAL_SEEN        ; nonzero once trailing zeros are behind us
+        sta DECIMAL_SEEN
         pha
         ldy #9                  ; the index of the last character before any E
         ldx DECIMAL_SCALE
@@ -47,15 +49,11 @@ format_fac:
         eor #$FF
 .magnitude:
         adc #0
-        ldx #"0"
-.tens:  cmp #10
-        bcc .units
-        sbc #10
-        inx
-        bne .tens               ; always
-.units: ora #"0"
+        jsr split_tens
+        ora #"0"
         pha
         txa
+        ora #"0"
         pha
         tya
         pha
@@ -131,10 +129,17 @@ scale_to_nine_digits:
 
 #piece
 ; ---- take_last_digit
-; Divide the integer in FAC+1 to FAC+4 by ten.
-; Out:   A the remainder
+; Take the next digit off the low end of the integer in FAC+1 to FAC+4. Division is
+; slow, so it is by a hundred, and every second digit waits in DECIMAL_TENS.
+; In:    DECIMAL_TENS negative the first time
+; Out:   A the digit
 ; Uses:  X, Y
 take_last_digit:
+        lda DECIMAL_TENS
+        bmi .divide
+        ldx #$FF
+        bne .note               ; always
+.divide:
         ldx #0
 .zero:  inx                     ; leading zero bytes stay zero
         lda FAC,x
@@ -143,29 +148,31 @@ take_last_digit:
         bne .zero
 .start: lda #0
 .byte:  ldy #8
-.bit:   asl FAC,x
-        rol
-        cmp #10
-        bcc .next
-        sbc #10
-        inc FAC,x
-.next:  dey
+        asl FAC,x
+.bit:   rol
+        cmp #100
+        bcc .record
+        sbc #100
+.record:
+        rol FAC,x
+        dey
         bne .bit
         inx
         cpx #5
         bne .byte
+        jsr split_tens
+.note:  stx DECIMAL_TENS
         rts
 
 #piece
-; ---- print_number_text
-; Print the text that format_fac left.
-print_number_text:
-        sta DECIMAL_PLACE       ; A is 0
-.character:
-        ldx DECIMAL_PLACE
-        lda NUMBER_TEXT,x
-        beq .done
-        jsr OUTDO
-        inc DECIMAL_PLACE
-        bne .character          ; always
+; ---- split_tens
+; In:    A below 100
+; Out:   X its tens, A its units
+split_tens:
+        ldx #0
+.ten:   cmp #10
+        bcc .done
+        sbc #10
+        inx
+        bne .ten                ; always
 .done:  rts
