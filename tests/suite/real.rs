@@ -49,7 +49,7 @@ pub fn check_vectors(name: &str, mut compute: impl FnMut(&[&str]) -> String) {
 }
 
 /// Just enough of BASIC to run the vectors' one-line programs on `Real`.
-struct Line<'a> {
+pub struct Line<'a> {
     rest: &'a str,
     variables: HashMap<String, Real>,
 }
@@ -65,7 +65,7 @@ const OPERATORS: [&[&str]; 6] = [
 ];
 
 impl<'a> Line<'a> {
-    fn run(program: &'a str, inputs: &[&str]) -> Outcome {
+    pub fn run(program: &'a str, inputs: &[&str]) -> Outcome {
         let variables = ["A", "B", "C"]
             .into_iter()
             .zip(inputs)

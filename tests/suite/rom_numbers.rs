@@ -1,11 +1,17 @@
-//! The ROM's arithmetic, through typed BASIC, against values recorded from an Apple II+.
+//! The ROM's arithmetic, through typed BASIC, against values recorded from an Apple II+ and
+//! against the twin's numbers.
 
+use std::cell::RefCell;
+
+use proptest::prelude::*;
+use proptest::sample::select;
 use xval::applesoft::{ArithmeticError, Real, address};
 use xval::cpu::Core;
 use xval::machine::Machine;
 
-use crate::real::{KNOWN_QUIRKS, check_vectors, unpack, written};
+use crate::real::{KNOWN_QUIRKS, Line, check_vectors, unpack, written};
 use crate::rom_calls::{at_prompt, enter};
+use crate::support::seeded;
 
 const VARIABLES: &str = "ABCRSTUV";
 
@@ -105,4 +111,33 @@ fn the_known_quirks_are_kept() {
         let outcome = outcome.map_or_else(|e| e.to_string(), |r| r.to_string());
         assert_eq!(outcome, printed, "{line}");
     }
+}
+
+/// Any mix of operators, functions, literals and A, B and C, with and without brackets.
+fn expression() -> impl Strategy<Value = String> {
+    let leaf = prop_oneof!["[ABC]", "[0-9]{1,2}", "[0-9]{0,3}\\.[0-9]{1,9}(E-?[0-9])?"];
+    leaf.prop_recursive(3, 8, 2, |inner| {
+        let operator = prop_oneof![4 => "[-+*/]", 1 => "[<=>^]|<=|>=|<>| OR | AND "];
+        let function = select(&[
+            "", "-", "NOT", "SGN", "INT", "ABS", "SQR", "LOG", "EXP", "SIN", "COS", "TAN", "ATN",
+        ]);
+        prop_oneof![
+            3 => (inner.clone(), operator, inner.clone()).prop_map(|(a, op, x)| a + &op + &x),
+            2 => (function, inner.clone()).prop_map(|(name, x)| format!("{name}({x})")),
+            1 => inner.prop_map(|x| format!("VAL(STR$({x}))")),
+        ]
+    })
+}
+
+/// The interpreter must round where Applesoft does, and keep the guard byte everywhere else.
+#[test]
+fn random_expressions_match_the_twin() {
+    let basic = RefCell::new(Basic::new());
+    let packed = || "(00|7[C-F]|8[0-9])(00|FF|[0-9A-F]{2}){4}";
+    proptest!(seeded(500), |(formula in expression(), inputs in [packed(), packed(), packed()], integer: bool)| {
+        let line = if integer { format!("I%={formula}:R=I%") } else { format!("R={formula}") };
+        let inputs = inputs.each_ref().map(String::as_str);
+        let got = basic.borrow_mut().run(&line, &inputs);
+        prop_assert_eq!(got, Line::run(&line, &inputs), "{}", line);
+    });
 }

@@ -1,5 +1,5 @@
-; Multiplication and division. Both move FAC's mantissa aside and build the result
-; in its place, then work out the exponent.
+; Multiplication, by shifting and adding. FAC's mantissa is moved aside to serve as the
+; multiplier, lowest byte first, and the product is built in its place.
 
 ; ---- multiply_packed (FMULT, $E97F)
 ; FAC = the left operand * FAC, cut to 40 bits.
@@ -26,7 +26,7 @@ multiply_arg:
         sta FAC_GUARD
         ldy #8
 .bit:   bcc .shift
-        clc
+        clc                     ; add_mantissas, spelt out: this is the hottest loop in the ROM
         lda ARG+4
         adc FAC+4
         sta FAC+4
@@ -62,92 +62,6 @@ multiply_arg:
 .zero:  jmp zero_fac
 
 #piece
-; ---- divide_packed (FDIV, $EA66)
-; FAC = the left operand / FAC, rounded. The quotient is cut to 34 bits.
-; In:    as for multiply_packed
-; Out:   raises DIVISION BY ZERO, OVERFLOW
-; Uses:  A, X, Y, ARG, RIGHT_MANTISSA
-divide_into_constant:
-        ldy #>number_constants
-#at $EA66
-divide_packed:
-        jsr load_arg
-divide_arg:
-        jsr round_fac
-        ldx #133
-        lda FAC_EXPONENT
-        bne .divisible
-        jmp ERROR
-.divisible:
-        lda ARG_EXPONENT
-        beq .exponent           ; with A = 0, which underflows
-        jsr set_aside_mantissa
-        tax                     ; X counts the quotient's bytes
-        lda ARG+1               ; the remainder is carry:A:ARG+2 to ARG+4
-        inc FAC_GUARD           ; bits gather here until this marker comes out
-        clc
-.bit:   bcs .subtract
-        cmp RIGHT_MANTISSA
-        bcc .record
-        bne .subtract
-        ldy ARG+4
-        cpy RIGHT_MANTISSA+3
-        tay
-        lda ARG+3
-        sbc RIGHT_MANTISSA+2
-        lda ARG+2
-        sbc RIGHT_MANTISSA+1
-        tya
-        bcc .record
-.subtract:
-        tay
-        lda ARG+4
-        sbc RIGHT_MANTISSA+3
-        sta ARG+4
-        lda ARG+3
-        sbc RIGHT_MANTISSA+2
-        sta ARG+3
-        lda ARG+2
-        sbc RIGHT_MANTISSA+1
-        sta ARG+2
-        tya
-        sbc RIGHT_MANTISSA
-        sec
-.record:
-        rol FAC_GUARD
-        bcs .byte
-.double:
-        asl ARG+4
-        rol ARG+3
-        rol ARG+2
-        rol
-        jmp .bit
-.byte:  ldy FAC_GUARD
-        inx
-        cpx #5
-        beq .last
-        sty FAC,x
-        ldy #1
-        sty FAC_GUARD
-        bne .double             ; always
-.last:  tya
-        and #$C0
-        sta FAC_GUARD
-        dec FAC_EXPONENT
-        lda ARG_EXPONENT
-        sbc FAC_EXPONENT        ; the carry is set
-        tay
-        eor #$81
-        bne .signed
-        sta FAC_SIGN            ; Applesoft loses the sign when the exponent comes to 1
-.signed:
-        tya
-        skip1
-.exponent:
-        clc
-        jmp set_biased_exponent
-
-#piece
 ; ---- set_aside_mantissa
 ; Move FAC's mantissa to RIGHT_MANTISSA, and give FAC the sign of a product.
 ; Out:   A and the mantissa 0
@@ -166,15 +80,3 @@ set_aside_mantissa:
         lda FAC_GUARD
         sta RIGHT_MANTISSA+4
         jmp clear_mantissa
-
-#piece
-; ---- divide_by_constant
-; FAC = FAC, rounded, / a constant.
-; In:    A the low byte of the constant's address
-; Uses:  all
-divide_by_constant:
-        tay
-        jsr round_to_arg
-        tya
-        jsr load_constant
-        jmp divide_arg
