@@ -154,6 +154,24 @@ fn running_out_of_input_ends_only_a_program_that_waits() {
 }
 
 #[test]
+fn a_program_that_counts_while_it_polls_runs_out_of_input_at_last() {
+    // Counts in $06-$08, runs X down, looks at the keyboard, and repeats.
+    let code = b"\xE6\x06\xD0\x06\xE6\x07\xD0\x02\xE6\x08\xCA\xD0\xFD\xAD\x00\xC0\x10\xEE";
+    let mut machine = at_prompt();
+    machine.poke(768, code);
+    harness::load(&mut machine, &Program::read(b"10 CALL 768").unwrap()).unwrap();
+    harness::start(&mut machine).unwrap();
+    let end = harness::run(&mut machine, &mut Batch::new(""), 3_000_000_000).unwrap();
+    assert_eq!(
+        end,
+        End::Early {
+            cause: Cause::OutOfInput,
+            line: Some(10)
+        }
+    );
+}
+
+#[test]
 fn input_that_cannot_be_typed_is_refused() {
     assert_ends(
         "10 INPUT A$: PRINT A$",
@@ -199,6 +217,8 @@ fn errors_are_reported_apart_from_the_output() {
 fn other_endings() {
     assert_ends("10 PRINT 1: SPEED= 0\n20 STOP", "", "1\n", Cause::Stop, 20);
     assert_ends("10 INPUT A$", "\x03\n", "?\n", Cause::Interrupt, 10);
+    assert_ends("10 PR# 3: PRINT 1", "", "", Cause::EmptySlot(3), 10);
+    assert_ends("10 LOAD", "", "", Cause::NoTape, 10);
     assert_ends("10 GOTO 10", "", "", Cause::CycleLimit, 10);
     assert_ends("10 POKE 768,2: CALL 768", "", "", Cause::Jammed(768), 10);
     assert_eq!(

@@ -40,6 +40,10 @@ pub enum Cause {
     CycleLimit,
     /// An opcode at this address halted the processor.
     Jammed(u16),
+    /// The program uses a card, and this slot has none.
+    EmptySlot(u8),
+    /// The program waits for a cassette.
+    NoTape,
 }
 
 impl End {
@@ -51,7 +55,11 @@ impl End {
         match cause {
             Cause::Stop => "stop",
             Cause::Interrupt => "interrupt",
-            Cause::Error(_) | Cause::InMonitor | Cause::Jammed(_) => "error",
+            Cause::Error(_)
+            | Cause::InMonitor
+            | Cause::Jammed(_)
+            | Cause::EmptySlot(_)
+            | Cause::NoTape => "error",
             Cause::OutOfInput | Cause::ReplyTooLong | Cause::Untypable(_) => "input",
             Cause::CycleLimit => "limit",
         }
@@ -83,6 +91,14 @@ impl fmt::Display for End {
             Cause::Untypable(character) => write!(
                 f,
                 "the input has {character:?}, for which the Apple II+ has no key"
+            ),
+            Cause::EmptySlot(slot) => write!(
+                f,
+                "the program uses the card in slot {slot}{in_line}, and there is none"
+            ),
+            Cause::NoTape => write!(
+                f,
+                "the program waits for a cassette{in_line}, and there is none"
             ),
             Cause::CycleLimit => write!(f, "the program reached the cycle limit{in_line}"),
             Cause::Jammed(address) => write!(

@@ -1,5 +1,6 @@
 //! Runs a started program as a filter from a host's input to its output.
 
+mod absent;
 mod end;
 mod host;
 mod polling;
@@ -78,6 +79,7 @@ impl<'a, H: Host> Run<'a, H> {
     fn new(machine: &'a mut Machine, host: &'a mut H) -> Self {
         WATCHED
             .into_iter()
+            .chain(absent::entries())
             .for_each(|address| machine.stop_at(address));
         machine.stop_on_poll(true);
         Self {
@@ -104,7 +106,7 @@ impl<'a, H: Host> Run<'a, H> {
                 Stop::Address(WARM_PROMPT | PROMPT_ENTRY) => return Ok(self.at_prompt()),
                 Stop::Address(address) => {
                     self.observe(address);
-                    None
+                    absent::at(self.machine, address)
                 }
                 Stop::WaitingForKey => self.supply(if self.reading_line {
                     Request::Line
