@@ -1,5 +1,6 @@
 //! The integration tests, as one binary.
 
+#[cfg(unix)]
 mod cases;
 mod check;
 mod disk_boot;
@@ -10,19 +11,19 @@ mod fit;
 mod fitter;
 mod picture;
 mod program_files;
-#[cfg(unix)]
 mod pty;
 mod real;
 mod replay;
 mod replay_command;
 mod rom_arithmetic;
+mod rom_basic;
 mod rom_calls;
+mod rom_files;
 mod rom_hires;
+mod rom_monitor;
 mod rom_numbers;
 mod run_command;
 mod run_terminal;
-mod rom_files;
-mod rom_monitor;
 mod running;
 mod selection;
 mod selection_emulated;
