@@ -24,10 +24,10 @@ impl Effort {
     /// For some series that have this many angles between them.
     pub fn new(simulations: Option<u64>, series: usize, angles: usize) -> Self {
         /// Simulated angles for each curve, over all the series: a few tenths of a second in all.
-        const BUDGET: u64 = 24_000_000;
+        const BUDGET: u64 = 16_000_000;
         let against_noise = series <= 100;
         let affordable = BUDGET / angles as u64 / if against_noise { 7 } else { 1 };
-        Effort { simulations: simulations.unwrap_or(affordable.clamp(128, 4000)), against_noise }
+        Effort { simulations: simulations.unwrap_or(affordable.clamp(64, 4000)), against_noise }
     }
 }
 
