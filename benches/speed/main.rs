@@ -1,7 +1,11 @@
 //! Every speed figure, each measured beside its baseline: `cargo bench`.
 
+mod fit;
+mod numpy;
 mod replay;
 mod programs;
+mod selection;
+mod simulate;
 mod yardstick;
 
 use criterion::Criterion;
@@ -11,5 +15,8 @@ fn main() {
     yardstick::bench(&mut criterion);
     replay::bench(&mut criterion);
     programs::bench(&mut criterion);
+    simulate::bench(&mut criterion);
+    selection::bench(&mut criterion);
+    fit::bench(&mut criterion);
     criterion.final_summary();
 }

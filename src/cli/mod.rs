@@ -5,6 +5,8 @@ mod disk;
 mod drives;
 mod emulated;
 mod exit;
+mod fit;
+mod fit_tables;
 mod list;
 mod options;
 mod output;
@@ -15,6 +17,10 @@ mod replay;
 mod rnd;
 mod rom;
 mod run;
+mod selection;
+mod selection_tables;
+mod simulate;
+mod simulation_tables;
 mod study_tables;
 
 use std::process::ExitCode;
@@ -43,6 +49,9 @@ enum Command {
     List(list::Args),
     Disk(disk::Args),
     Rom(rom::Args),
+    Simulate(simulate::Args),
+    Fit(fit::Args),
+    Selection(selection::Args),
 }
 
 /// Runs the command line.
@@ -59,5 +68,8 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::List(args) => list::run(args),
         Command::Disk(args) => disk::run(args),
         Command::Rom(args) => rom::run(args),
+        Command::Simulate(args) => simulate::run(args),
+        Command::Fit(args) => fit::run(args),
+        Command::Selection(args) => selection::run(args),
     }
 }

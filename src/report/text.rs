@@ -65,3 +65,20 @@ pub(crate) fn spreadsheet_text(text: &str) -> Cow<'_, str> {
         text.into()
     }
 }
+
+/// Stands in a table for a figure that the data can't give.
+pub(crate) const NOT_DEFINED: &str = "not defined";
+
+/// A number to `digits` significant figures, or to the nearest whole one if it is larger: `14.40`, `10342`.
+pub(crate) fn significant(value: f64, digits: i32) -> String {
+    match digits - 1 - value.abs().log10().floor().max(-400.0) as i32 {
+        _ if value == 0.0 => "0".into(),
+        decimals if decimals > 8 => format!("{value:.1e}"),
+        decimals => format!("{value:.*}", decimals.max(0) as usize),
+    }
+}
+
+/// A paragraph, broken between words to fit 80 columns.
+pub(crate) fn wrapped(paragraph: &str) -> String {
+    textwrap::fill(paragraph, textwrap::Options::new(80).word_splitter(textwrap::WordSplitter::NoHyphenation))
+}

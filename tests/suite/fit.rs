@@ -1,4 +1,4 @@
-//! Fits to a researcher's own data, through the library and the command.
+//! Fits to a researcher's own data.
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;

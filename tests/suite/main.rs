@@ -9,6 +9,7 @@ mod disk_support;
 mod dos;
 mod fit;
 mod fitter;
+mod native_commands;
 mod picture;
 mod program_files;
 mod pty;

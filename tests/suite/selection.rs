@@ -1,4 +1,4 @@
-//! The 2011 comparison of model-selection methods, through the library and the command.
+//! The 2011 comparison of model-selection methods.
 
 use statrs::distribution::{ContinuousCDF, FisherSnedecor};
 use xval::stats::Criterion;

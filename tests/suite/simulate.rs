@@ -1,4 +1,4 @@
-//! The native 1986 study, through the library and the command.
+//! The native 1986 study.
 
 use xval::stats::simulate::{self, Options};
 use xval::stats::{Columns, Design, Fits, Line, Model, Tally, Threshold};

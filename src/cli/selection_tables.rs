@@ -1,0 +1,37 @@
+//! The comparison of selection methods as text.
+
+use crate::report::text::{count, table, wrapped};
+use crate::stats::selection::{Rate, Selection};
+
+pub(super) fn text(selection: &Selection) -> String {
+    let options = &selection.options;
+    let truth = match options.effect {
+        0.0 => "the true model".to_owned(),
+        effect => format!("a mistake, since x2 has a coefficient of {effect}"),
+    };
+    let heading = format!(
+        "How often each method picks y ~ x1, {truth}, over y ~ x1 + x2. {} replicates, {} folds, train share {}, {}seed {}.",
+        count(options.replicates),
+        options.folds,
+        options.train_share,
+        if options.as_published { "R's " } else { "" },
+        options.seed,
+    );
+    let beside_published = selection.rates.iter().any(|rate| rate.post.is_some());
+    let columns = if beside_published { 6 } else { 4 };
+    let row = |rate: &Rate| {
+        [
+            if rate.n == options.n[0] { rate.method.to_string() } else { String::new() },
+            count(rate.n as u64),
+            format!("{:.4}", rate.rate),
+            format!("{:.4}", rate.standard_error),
+            rate.post.map_or(String::new(), |rate| format!("{rate:.4}")),
+            rate.comment.map_or(String::new(), |rate| format!("{rate:.3}")),
+        ]
+        .into_iter()
+        .take(columns)
+    };
+    let rates = table(1, &["Method", "n", "Rate", "Std. error", "Post", "Comment"][..columns], selection.rates.iter().map(row));
+    let key = "\n\nPost: published in 2011, from 2,000 replicates. Comment: a reader's, from 200.";
+    format!("{}\n\n{rates}{}", wrapped(&heading), if beside_published { key } else { "" })
+}
