@@ -19,7 +19,10 @@ fn million_rows(subjects: u64) -> Vec<u8> {
         let time = design.threshold.at(angle) + rng.random_range(-800.0..800.0);
         format!("s{},{row},{angle},{time:.1}\n", row * subjects / ROWS)
     };
-    let rows: String = (0..ROWS).zip(design.angles.iter().cycle()).map(row).collect();
+    let rows: String = (0..ROWS)
+        .zip(design.angles.iter().cycle())
+        .map(row)
+        .collect();
     format!("subject,trial,angle,rt\n{rows}").into()
 }
 
@@ -34,10 +37,26 @@ fn read_and_fit(bytes: &[u8]) {
 pub fn bench(criterion: &mut Criterion) {
     for subjects in [1, 100, 10_000] {
         let bytes = LazyLock::new(|| million_rows(subjects));
-        rate(criterion, &format!("fit/read a million rows of {subjects}"), ROWS, 1, || drop(read(&bytes)));
-        rate(criterion, &format!("fit/read and fit a million rows of {subjects}"), ROWS, 2, || read_and_fit(&bytes));
+        rate(
+            criterion,
+            &format!("fit/read a million rows of {subjects}"),
+            ROWS,
+            1,
+            || drop(read(&bytes)),
+        );
+        rate(
+            criterion,
+            &format!("fit/read and fit a million rows of {subjects}"),
+            ROWS,
+            2,
+            || read_and_fit(&bytes),
+        );
     }
-    if let Ok(bytes) = std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/ganis-kievit-2015.csv")) {
-        rate(criterion, "fit/54 real people", 54, 2, || read_and_fit(&bytes));
+    if let Ok(bytes) = std::fs::read(
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/ganis-kievit-2015.csv"),
+    ) {
+        rate(criterion, "fit/54 real people", 54, 2, || {
+            read_and_fit(&bytes)
+        });
     }
 }

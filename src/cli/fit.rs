@@ -5,15 +5,17 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 use super::exit::note;
+use super::fit_tables::{self, TableFit};
 use super::options::{Jobs, read_file};
 use super::output::{Format, FormatOption, Results};
-use super::fit_tables::{self, TableFit};
 use crate::stats::fit;
 use crate::table::{self, DecimalMark};
 
 /// Fit the line and the threshold model to your own response times
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  xval fit docs/samples/rotation.csv\n  xval fit trials.xlsx --rt Latency --where Correct=1")]
+#[command(
+    after_help = "Examples:\n  xval fit docs/samples/rotation.csv\n  xval fit trials.xlsx --rt Latency --where Correct=1"
+)]
 pub(super) struct Args {
     /// A table with a row for each trial or mean: CSV, TSV or .xlsx
     file: PathBuf,
@@ -57,25 +59,55 @@ pub(super) struct Args {
 }
 
 fn filter(text: &str) -> Result<(String, String), &'static str> {
-    let (column, value) = text.split_once('=').ok_or("write it as COLUMN=VALUE, such as Correct=1")?;
+    let (column, value) = text
+        .split_once('=')
+        .ok_or("write it as COLUMN=VALUE, such as Correct=1")?;
     Ok((column.into(), value.into()))
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
-        let Args { file, angle, rt, subject, set, filters, pool, sheet, decimal, encoding, simulations, seed, jobs, output } = args;
-        let wanted = table::Options { angle, rt, subject, set, filters, pool, sheet, decimal, encoding };
-        let (subjects, input) = table::read(&read_file(&file, table::MAX_BYTES)?, &wanted).with_context(|| file.display().to_string())?;
-        let analysis = jobs.install(|| fit::Options { seed, simulations }.run(&subjects))?.inspect_err(|error| {
+    let Args {
+        file,
+        angle,
+        rt,
+        subject,
+        set,
+        filters,
+        pool,
+        sheet,
+        decimal,
+        encoding,
+        simulations,
+        seed,
+        jobs,
+        output,
+    } = args;
+    let wanted = table::Options {
+        angle,
+        rt,
+        subject,
+        set,
+        filters,
+        pool,
+        sheet,
+        decimal,
+        encoding,
+    };
+    let (subjects, input) = table::read(&read_file(&file, table::MAX_BYTES)?, &wanted)
+        .with_context(|| file.display().to_string())?;
+    let analysis = jobs
+        .install(|| fit::Options { seed, simulations }.run(&subjects))?
+        .inspect_err(|error| {
             note(fit_tables::reading(&input));
             if subjects.len() > 1 && matches!(error, fit::Error::TooFewAngles(_)) {
                 note("If different people saw different angles, --pool makes one fit to them all.");
             }
         })?;
-        let results = TableFit { input, analysis };
-        if output.format != Format::Table {
-            note(fit_tables::preamble(&results));
-        }
-        output.print(&results)
+    let results = TableFit { input, analysis };
+    if output.format != Format::Table {
+        note(fit_tables::preamble(&results));
+    }
+    output.print(&results)
 }
 
 impl Results for TableFit {

@@ -5,7 +5,9 @@ use std::iter::once;
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::report::text::{NOT_DEFINED, count, printable, significant, spreadsheet_text, table, wrapped};
+use crate::report::text::{
+    NOT_DEFINED, count, printable, significant, spreadsheet_text, table, wrapped,
+};
 use crate::stats::fit::{Analysis, SubjectFit};
 use crate::stats::{Criterion, Model};
 use crate::table::Reading;
@@ -23,26 +25,69 @@ pub(super) struct TableFit {
 
 pub(super) fn text(results: &TableFit) -> String {
     let analysis = &results.analysis;
-    [preamble(results), parameters(analysis), winners(analysis), identification(analysis), conclusions(analysis)].join("\n\n")
+    [
+        preamble(results),
+        parameters(analysis),
+        winners(analysis),
+        identification(analysis),
+        conclusions(analysis),
+    ]
+    .join("\n\n")
 }
 
 /// Which columns and rows were used.
 pub(super) fn reading(input: &Reading) -> String {
     let columns = &input.columns;
-    let chosen = [("angles", Some(&columns.angle)), ("times", Some(&columns.rt)), ("subjects", columns.subject.as_ref()), ("sets", columns.set.as_ref())];
-    let chosen = chosen.into_iter().filter_map(|(what, name)| Some(format!("{what} from \"{}\"", name?))).join(", ");
-    let sheet = input.sheet.as_ref().map_or(String::new(), |sheet| format!(" of sheet \"{sheet}\""));
-    let pooled = if columns.subject.is_none() { " All are taken as one subject's." } else { "" };
-    let left_out = input.left_out.iter().map(|left| format!("Left out {}: {} (the first is on line {}).", plural(left.rows, "row"), left.reason, left.first_line));
-    paragraphs(once(format!("Used {}{sheet}: {chosen}.{pooled}", plural(input.rows_used, "row"))).chain(left_out).chain(input.notes.clone()))
+    let chosen = [
+        ("angles", Some(&columns.angle)),
+        ("times", Some(&columns.rt)),
+        ("subjects", columns.subject.as_ref()),
+        ("sets", columns.set.as_ref()),
+    ];
+    let chosen = chosen
+        .into_iter()
+        .filter_map(|(what, name)| Some(format!("{what} from \"{}\"", name?)))
+        .join(", ");
+    let sheet = input
+        .sheet
+        .as_ref()
+        .map_or(String::new(), |sheet| format!(" of sheet \"{sheet}\""));
+    let pooled = if columns.subject.is_none() {
+        " All are taken as one subject's."
+    } else {
+        ""
+    };
+    let left_out = input.left_out.iter().map(|left| {
+        format!(
+            "Left out {}: {} (the first is on line {}).",
+            plural(left.rows, "row"),
+            left.reason,
+            left.first_line
+        )
+    });
+    paragraphs(
+        once(format!(
+            "Used {}{sheet}: {chosen}.{pooled}",
+            plural(input.rows_used, "row")
+        ))
+        .chain(left_out)
+        .chain(input.notes.clone()),
+    )
 }
 
 /// Everything that was chosen, changed or left out on the way to the fits.
 pub(super) fn preamble(TableFit { input, analysis }: &TableFit) -> String {
     let thin = &analysis.subjects_left_out;
     let left_out = (!thin.is_empty()).then(|| {
-        let (rows, names) = (thin.iter().map(|left| left.trials).sum(), some_names(thin.iter().map(|left| left.subject.as_str())));
-        format!("Left out {} with fewer than four angles ({} of those used): {names}.", plural(thin.len(), "subject"), plural(rows, "row"))
+        let (rows, names) = (
+            thin.iter().map(|left| left.trials).sum(),
+            some_names(thin.iter().map(|left| left.subject.as_str())),
+        );
+        format!(
+            "Left out {} with fewer than four angles ({} of those used): {names}.",
+            plural(thin.len(), "subject"),
+            plural(rows, "row")
+        )
     });
     let rest = paragraphs(left_out.into_iter().chain(analysis.notes.clone()));
     format!("{}\n{rest}", reading(input)).trim_end().to_owned()
@@ -53,7 +98,11 @@ fn paragraphs(texts: impl Iterator<Item = String>) -> String {
 }
 
 fn plural(number: usize, noun: &str) -> String {
-    format!("{} {noun}{}", count(number as u64), if number == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        count(number as u64),
+        if number == 1 { "" } else { "s" }
+    )
 }
 
 fn some_names<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
@@ -66,12 +115,24 @@ fn some_names<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
 
 /// Each subject, and the overall fit unless it is the only subject's.
 fn fits(analysis: &Analysis) -> impl Iterator<Item = &SubjectFit> {
-    analysis.subjects.iter().chain(once(&analysis.overall).filter(|_| analysis.subjects.len() > 1))
+    analysis
+        .subjects
+        .iter()
+        .chain(once(&analysis.overall).filter(|_| analysis.subjects.len() > 1))
 }
 
-fn by_subject<const N: usize>(analysis: &Analysis, title: &str, header: [&str; N], row: impl Fn(&SubjectFit) -> [String; N]) -> String {
+fn by_subject<const N: usize>(
+    analysis: &Analysis,
+    title: &str,
+    header: [&str; N],
+    row: impl Fn(&SubjectFit) -> [String; N],
+) -> String {
     let rows = fits(analysis).map(|fit| once(printable(&fit.subject)).chain(row(fit)));
-    format!("{}\n{}", wrapped(title), table(1, &once("Subject").chain(header).collect_vec(), rows))
+    format!(
+        "{}\n{}",
+        wrapped(title),
+        table(1, &once("Subject").chain(header).collect_vec(), rows)
+    )
 }
 
 fn share(value: Option<f64>) -> String {
@@ -79,49 +140,105 @@ fn share(value: Option<f64>) -> String {
 }
 
 fn parameters(analysis: &Analysis) -> String {
-    let header = ["Slope", "Intercept", "Fit", "|", "Level", "Up to ", "Slope", "Intercept", "Fit"];
+    let header = [
+        "Slope",
+        "Intercept",
+        "Fit",
+        "|",
+        "Level",
+        "Up to ",
+        "Slope",
+        "Intercept",
+        "Fit",
+    ];
     let title = "The line (left) and the threshold model (right), fitted to the mean time at each angle. Fit is the share of the variance accounted for.";
     let text = by_subject(analysis, title, header, |fit| {
-        let (line, threshold, number) = (fit.linear.model, fit.threshold.model, |value| significant(value, 4));
+        let (line, threshold, number) = (fit.linear.model, fit.threshold.model, |value| {
+            significant(value, 4)
+        });
         [
             number(line.slope),
             number(line.intercept),
             share(Some(fit.linear.fit)),
             "|".into(),
             number(threshold.level),
-            format!("{}°{}", threshold.threshold, if fit.level_on_one_angle { '*' } else { ' ' }),
+            format!(
+                "{}°{}",
+                threshold.threshold,
+                if fit.level_on_one_angle { '*' } else { ' ' }
+            ),
             number(threshold.slope),
             number(threshold.intercept),
             share(Some(fit.threshold.fit)),
         ]
     });
     let flagged = fits(analysis).any(|fit| fit.level_on_one_angle);
-    text + if flagged { "\n* The level rests on one angle, which is no evidence of a threshold." } else { "" }
+    text + if flagged {
+        "\n* The level rests on one angle, which is no evidence of a threshold."
+    } else {
+        ""
+    }
 }
 
 fn winners(analysis: &Analysis) -> String {
     let [adj_r2, aic, aicc, bic] = Criterion::ALL.map(|criterion| criterion.to_string());
-    by_subject(analysis, "The winner by cross-validation (CV) and by each criterion.", ["CV", &adj_r2, &aic, &aicc, &bic], |fit| {
-        let [adj_r2, aic, aicc, bic] = fit.winners.criteria.to_array();
-        [fit.winners.cross_validation, adj_r2, aic, aicc, bic].map(|winner| winner.map_or(NOT_DEFINED.into(), |model| model.to_string()))
-    })
+    by_subject(
+        analysis,
+        "The winner by cross-validation (CV) and by each criterion.",
+        ["CV", &adj_r2, &aic, &aicc, &bic],
+        |fit| {
+            let [adj_r2, aic, aicc, bic] = fit.winners.criteria.to_array();
+            [fit.winners.cross_validation, adj_r2, aic, aicc, bic]
+                .map(|winner| winner.map_or(NOT_DEFINED.into(), |model| model.to_string()))
+        },
+    )
 }
 
 fn identification(analysis: &Analysis) -> String {
     let halves = match analysis.halvings {
         _ if fits(analysis).all(|fit| fit.cross_validated_angles == 0) => String::new(),
-        Some(halvings) => format!("Cross-validation fits, both ways over {halvings} random halvings (seed {}). ", analysis.options.seed),
+        Some(halvings) => format!(
+            "Cross-validation fits, both ways over {halvings} random halvings (seed {}). ",
+            analysis.options.seed
+        ),
         None => "Cross-validation fits, both ways between the two sets. ".into(),
     };
     let title = halves
         + "Chance is how often this design, at this noise, would name the right curve if the two fitted curves were the only \
            possibilities; 0.5 is a guess. It is corrected for fitted noise, which passes for signal in the uncorrected figure. \
            p is how often a true line would favour the threshold model as much.";
-    by_subject(analysis, &title, ["CV line", "CV threshold", "Noise", "Chance", "Uncorrected", "p"], |fit| {
-        let figures = fit.identification.as_ref().map(|found| [found.corrected.chance, found.uncorrected, found.p_value.max(0.001)]);
-        let [chance, uncorrected, p] = [(0, 2), (1, 2), (2, 3)].map(|(index, places)| figures.map_or("-".into(), |figures| format!("{:.places$}", figures[index])));
-        [share(fit.linear.cv_fit), share(fit.threshold.cv_fit), significant(fit.noise, 3), chance, uncorrected, p]
-    })
+    by_subject(
+        analysis,
+        &title,
+        [
+            "CV line",
+            "CV threshold",
+            "Noise",
+            "Chance",
+            "Uncorrected",
+            "p",
+        ],
+        |fit| {
+            let figures = fit.identification.as_ref().map(|found| {
+                [
+                    found.corrected.chance,
+                    found.uncorrected,
+                    found.p_value.max(0.001),
+                ]
+            });
+            let [chance, uncorrected, p] = [(0, 2), (1, 2), (2, 3)].map(|(index, places)| {
+                figures.map_or("-".into(), |figures| format!("{:.places$}", figures[index]))
+            });
+            [
+                share(fit.linear.cv_fit),
+                share(fit.threshold.cv_fit),
+                significant(fit.noise, 3),
+                chance,
+                uncorrected,
+                p,
+            ]
+        },
+    )
 }
 
 /// Subjects with the same conclusion share a sentence, and the overall one comes last.
@@ -129,24 +246,52 @@ fn conclusions(analysis: &Analysis) -> String {
     if let [only] = &analysis.subjects[..] {
         return wrapped(&only.conclusion);
     }
-    let groups = analysis.subjects.iter().enumerate().into_group_map_by(|(_, fit)| &fit.conclusion);
-    let sentences = groups.into_iter().sorted_by_key(|(_, fits)| fits[0].0).map(|(conclusion, fits)| {
-        let everyone = fits.len() == analysis.subjects.len();
-        let who = if everyone { "Every subject".into() } else { some_names(fits.iter().map(|(_, fit)| fit.subject.as_str())) };
-        format!("{who}: {conclusion}")
-    });
-    sentences.chain([format!("Overall: {}", analysis.overall.conclusion)]).map(|text| wrapped(&printable(&text))).join("\n\n")
+    let groups = analysis
+        .subjects
+        .iter()
+        .enumerate()
+        .into_group_map_by(|(_, fit)| &fit.conclusion);
+    let sentences =
+        groups
+            .into_iter()
+            .sorted_by_key(|(_, fits)| fits[0].0)
+            .map(|(conclusion, fits)| {
+                let everyone = fits.len() == analysis.subjects.len();
+                let who = if everyone {
+                    "Every subject".into()
+                } else {
+                    some_names(fits.iter().map(|(_, fit)| fit.subject.as_str()))
+                };
+                format!("{who}: {conclusion}")
+            });
+    sentences
+        .chain([format!("Overall: {}", analysis.overall.conclusion)])
+        .map(|text| wrapped(&printable(&text)))
+        .join("\n\n")
 }
 
 /// A header, then a row for each fit.
 pub(super) fn csv_rows(analysis: &Analysis) -> impl Iterator<Item = Vec<String>> {
     let header = csv_fields(&analysis.overall, "").map(|(name, _)| name.to_owned());
-    let scope = |index| if index < analysis.subjects.len() { "subject" } else { "overall" };
-    let rows = fits(analysis).enumerate().map(move |(index, fit)| csv_fields(fit, scope(index)).map(|(_, value)| value).collect());
+    let scope = |index| {
+        if index < analysis.subjects.len() {
+            "subject"
+        } else {
+            "overall"
+        }
+    };
+    let rows = fits(analysis).enumerate().map(move |(index, fit)| {
+        csv_fields(fit, scope(index))
+            .map(|(_, value)| value)
+            .collect()
+    });
     once(header.collect()).chain(rows)
 }
 
-fn csv_fields(fit: &SubjectFit, scope: &str) -> impl Iterator<Item = (&'static str, String)> + use<> {
+fn csv_fields(
+    fit: &SubjectFit,
+    scope: &str,
+) -> impl Iterator<Item = (&'static str, String)> + use<> {
     let (line, threshold, found) = (fit.linear, fit.threshold, fit.identification.as_ref());
     let number = |value: Option<f64>| value.map_or(String::new(), |value| value.to_string());
     let winner = |model: Option<Model>| model.map_or(String::new(), |model| model.to_string());
@@ -154,7 +299,14 @@ fn csv_fields(fit: &SubjectFit, scope: &str) -> impl Iterator<Item = (&'static s
         ("subject", spreadsheet_text(&fit.subject).into()),
         ("scope", scope.into()),
         ("angles", fit.means.len().to_string()),
-        ("trials", fit.means.iter().map(|mean| mean.trials).sum::<usize>().to_string()),
+        (
+            "trials",
+            fit.means
+                .iter()
+                .map(|mean| mean.trials)
+                .sum::<usize>()
+                .to_string(),
+        ),
         ("linear_slope", line.model.slope.to_string()),
         ("linear_intercept", line.model.intercept.to_string()),
         ("threshold_level", threshold.model.level.to_string()),
@@ -173,7 +325,10 @@ fn csv_fields(fit: &SubjectFit, scope: &str) -> impl Iterator<Item = (&'static s
         ("aicc_winner", winner(fit.winners.criteria.aicc)),
         ("bic_winner", winner(fit.winners.criteria.bic)),
         ("chance", number(found.map(|found| found.corrected.chance))),
-        ("chance_uncorrected", number(found.map(|found| found.uncorrected))),
+        (
+            "chance_uncorrected",
+            number(found.map(|found| found.uncorrected)),
+        ),
         ("p_value", number(found.map(|found| found.p_value))),
         ("conclusion", fit.conclusion.clone()),
     ]

@@ -1,6 +1,5 @@
 //! `xval selection`: the 2011 comparison of model-selection methods.
 
-
 use super::options::Jobs;
 use super::output::{FormatOption, Results};
 use super::progress;
@@ -9,7 +8,9 @@ use crate::stats::selection::{Options, Selection};
 
 /// Count how often seven methods pick y ~ x1 over y ~ x1 + x2
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  xval selection --as-published\n  xval selection --n 20,200 --effect 0.5 --replicates 100000")]
+#[command(
+    after_help = "Examples:\n  xval selection --as-published\n  xval selection --n 20,200 --effect 0.5 --replicates 100000"
+)]
 pub(super) struct Args {
     /// Rows in a data set, from 6 [default: 10,100,1000,10000]
     #[arg(long, value_name = "N,…", value_delimiter = ',')]
@@ -39,19 +40,37 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
-        let options = args.options(Options::default());
-        let results = {
-            let bar = progress::bar(options.total_rows(), "rows");
-            args.jobs.install(|| options.run(|rows| bar.inc(rows)))??
-        };
-        args.output.print(&results)
+    let options = args.options(Options::default());
+    let results = {
+        let bar = progress::bar(options.total_rows(), "rows");
+        args.jobs.install(|| options.run(|rows| bar.inc(rows)))??
+    };
+    args.output.print(&results)
 }
 
 impl Args {
     fn options(&self, defaults: Options) -> Options {
-        let Args { folds, train_share, effect, seed, as_published, .. } = *self;
-        let (n, replicates) = (self.n.clone().unwrap_or(defaults.n), self.replicates.unwrap_or(defaults.replicates));
-        Options { n, replicates, folds, train_share, effect, seed, as_published }
+        let Args {
+            folds,
+            train_share,
+            effect,
+            seed,
+            as_published,
+            ..
+        } = *self;
+        let (n, replicates) = (
+            self.n.clone().unwrap_or(defaults.n),
+            self.replicates.unwrap_or(defaults.replicates),
+        );
+        Options {
+            n,
+            replicates,
+            folds,
+            train_share,
+            effect,
+            seed,
+            as_published,
+        }
     }
 }
 
@@ -62,6 +81,14 @@ impl Results for Selection {
 
     fn write_csv(&self, csv: &mut csv::Writer<Vec<u8>>) -> csv::Result<()> {
         csv.write_record(["method", "n", "replicates", "rate", "standard_error"])?;
-        self.rates.iter().try_for_each(|rate| csv.serialize((rate.method, rate.n, rate.replicates, rate.rate, rate.standard_error)))
+        self.rates.iter().try_for_each(|rate| {
+            csv.serialize((
+                rate.method,
+                rate.n,
+                rate.replicates,
+                rate.rate,
+                rate.standard_error,
+            ))
+        })
     }
 }

@@ -21,17 +21,30 @@ pub(super) fn text(selection: &Selection) -> String {
     let columns = if beside_published { 6 } else { 4 };
     let row = |rate: &Rate| {
         [
-            if rate.n == options.n[0] { rate.method.to_string() } else { String::new() },
+            if rate.n == options.n[0] {
+                rate.method.to_string()
+            } else {
+                String::new()
+            },
             count(rate.n as u64),
             format!("{:.4}", rate.rate),
             format!("{:.4}", rate.standard_error),
             rate.post.map_or(String::new(), |rate| format!("{rate:.4}")),
-            rate.comment.map_or(String::new(), |rate| format!("{rate:.3}")),
+            rate.comment
+                .map_or(String::new(), |rate| format!("{rate:.3}")),
         ]
         .into_iter()
         .take(columns)
     };
-    let rates = table(1, &["Method", "n", "Rate", "Std. error", "Post", "Comment"][..columns], selection.rates.iter().map(row));
+    let rates = table(
+        1,
+        &["Method", "n", "Rate", "Std. error", "Post", "Comment"][..columns],
+        selection.rates.iter().map(row),
+    );
     let key = "\n\nPost: published in 2011, from 2,000 replicates. Comment: a reader's, from 200.";
-    format!("{}\n\n{rates}{}", wrapped(&heading), if beside_published { key } else { "" })
+    format!(
+        "{}\n\n{rates}{}",
+        wrapped(&heading),
+        if beside_published { key } else { "" }
+    )
 }

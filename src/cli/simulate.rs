@@ -18,13 +18,20 @@ const MAX_DESIGN_FILE: u64 = 1 << 20;
 
 /// Run the 1986 study natively, on the paper's design or your own
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  xval simulate --subjects 1000000\n  xval simulate --print-design > mine.toml\n  xval simulate --design mine.toml --target 0.75")]
+#[command(
+    after_help = "Examples:\n  xval simulate --subjects 1000000\n  xval simulate --print-design > mine.toml\n  xval simulate --design mine.toml --target 0.75"
+)]
 pub(super) struct Args {
     /// Draw from this model only [default: both]
     #[arg(long, value_enum)]
     source: Option<Model>,
     /// Standard deviations of the noise [default: the design's]
-    #[arg(long, value_name = "SD,…", value_delimiter = ',', allow_negative_numbers = true)]
+    #[arg(
+        long,
+        value_name = "SD,…",
+        value_delimiter = ',',
+        allow_negative_numbers = true
+    )]
     noise: Vec<f64>,
     /// Subjects in each cell
     #[arg(long, value_name = "N", default_value_t = Options::default().subjects)]
@@ -51,51 +58,82 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
-        if args.print_design {
-            return print(Design::TEMPLATE);
-        }
-        let options = args.options()?;
-        let total = options.total_subjects()?;
-        let per_subject = args.per_subject.as_deref().map(OutputFile::check).transpose()?;
-        let simulation = {
-            let bar = progress::bar(total, "subjects");
-            args.jobs.install(|| options.run(|subjects| bar.inc(subjects)))??
-        };
-        if let Some(file) = per_subject {
-            let rows = simulation.cells.len() as u64 * options.subjects;
-            file.write_with(|file| args.jobs.install(|| write_subjects(&options, rows, file))?)?;
-        }
-        args.output.print(&simulation)?;
-        if let (Format::Csv, Some(scan)) = (args.output.format, &simulation.scan) {
-            note(simulation_tables::scan(scan));
-        }
-        Ok(())
+    if args.print_design {
+        return print(Design::TEMPLATE);
+    }
+    let options = args.options()?;
+    let total = options.total_subjects()?;
+    let per_subject = args
+        .per_subject
+        .as_deref()
+        .map(OutputFile::check)
+        .transpose()?;
+    let simulation = {
+        let bar = progress::bar(total, "subjects");
+        args.jobs
+            .install(|| options.run(|subjects| bar.inc(subjects)))??
+    };
+    if let Some(file) = per_subject {
+        let rows = simulation.cells.len() as u64 * options.subjects;
+        file.write_with(|file| args.jobs.install(|| write_subjects(&options, rows, file))?)?;
+    }
+    args.output.print(&simulation)?;
+    if let (Format::Csv, Some(scan)) = (args.output.format, &simulation.scan) {
+        note(simulation_tables::scan(scan));
+    }
+    Ok(())
 }
 
 impl Args {
     fn options(&self) -> anyhow::Result<Options> {
-        let mut design = self.design.as_deref().map_or_else(|| Ok(Design::default()), read_design)?;
+        let mut design = self
+            .design
+            .as_deref()
+            .map_or_else(|| Ok(Design::default()), read_design)?;
         if !self.noise.is_empty() {
             design.noise.clone_from(&self.noise);
         }
-        let sources = self.source.map_or(Model::BOTH.into(), |source| vec![source]);
-        Ok(Options { design, sources, subjects: self.subjects, seed: self.seed, target: self.target })
+        let sources = self
+            .source
+            .map_or(Model::BOTH.into(), |source| vec![source]);
+        Ok(Options {
+            design,
+            sources,
+            subjects: self.subjects,
+            seed: self.seed,
+            target: self.target,
+        })
     }
 }
 
 fn read_design(path: &Path) -> anyhow::Result<Design> {
     let bytes = read_file(path, MAX_DESIGN_FILE)?;
-    Design::from_toml(&encoding_rs::UTF_8.decode(&bytes).0)
-        .with_context(|| format!("{} is not a design like that of `xval simulate --print-design`", path.display()))
+    Design::from_toml(&encoding_rs::UTF_8.decode(&bytes).0).with_context(|| {
+        format!(
+            "{} is not a design like that of `xval simulate --print-design`",
+            path.display()
+        )
+    })
 }
 
 fn write_subjects(options: &Options, rows: u64, file: &mut dyn Write) -> anyhow::Result<()> {
     const HEADER: &str = "source,noise,subject,linear_slope,linear_intercept,threshold_level,threshold,threshold_slope,\
                           threshold_intercept,conv_linear,conv_threshold,cv_linear,cv_threshold,set_r";
     let as_csv = |batch: Batch| {
-        let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
+        let mut csv = csv::WriterBuilder::new()
+            .has_headers(false)
+            .from_writer(Vec::new());
         let (source, noise) = (batch.source.to_string(), batch.noise.to_string());
-        for (number, &Fits { linear, threshold, scores, .. }) in (batch.start + 1..).zip(&batch.subjects) {
+        for (
+            number,
+            &Fits {
+                linear,
+                threshold,
+                scores,
+                ..
+            },
+        ) in (batch.start + 1..).zip(&batch.subjects)
+        {
             csv.serialize((&source, &noise, number, linear, threshold, scores))?;
         }
         anyhow::Ok((batch.subjects.len(), csv.into_inner()?))
@@ -105,7 +143,8 @@ fn write_subjects(options: &Options, rows: u64, file: &mut dyn Write) -> anyhow:
     options.for_each_batch(as_csv, |written| {
         let (rows, bytes) = written?;
         bar.inc(rows as u64);
-        file.write_all(&bytes).context("can't write the subjects' rows")
+        file.write_all(&bytes)
+            .context("can't write the subjects' rows")
     })
 }
 

@@ -11,25 +11,51 @@ use crate::stats::{Columns, Criteria, Criterion, Design, Model};
 
 pub(super) fn text(simulation: &Simulation) -> String {
     let options = &simulation.options;
-    let is_papers = Design { noise: options.design.noise.clone(), ..Design::default() } == options.design;
-    let (design, angles) = (if is_papers { "The paper's design" } else { "Your design" }, options.design.angles.len());
+    let is_papers = Design {
+        noise: options.design.noise.clone(),
+        ..Design::default()
+    } == options.design;
+    let (design, angles) = (
+        if is_papers {
+            "The paper's design"
+        } else {
+            "Your design"
+        },
+        options.design.angles.len(),
+    );
     let sections = [
-        format!("{design}: {angles} angles, {} subjects a cell, seed {}.", count(options.subjects), options.seed),
+        format!(
+            "{design}: {angles} angles, {} subjects a cell, seed {}.",
+            count(options.subjects),
+            options.seed
+        ),
         study_tables::text(&simulation.paper_cells(), &simulation.posteriors, is_papers),
         methods(simulation),
     ];
-    sections.into_iter().chain(simulation.scan.as_ref().map(scan)).join("\n\n")
+    sections
+        .into_iter()
+        .chain(simulation.scan.as_ref().map(scan))
+        .join("\n\n")
 }
 
 fn methods(simulation: &Simulation) -> String {
     let row = |SimulatedCell { cell, criteria }: &SimulatedCell| {
         let wins = cell.values.cv_wins;
-        let right = once(Some(if cell.source == Model::Threshold { wins } else { 1.0 - wins }));
+        let right = once(Some(if cell.source == Model::Threshold {
+            wins
+        } else {
+            1.0 - wins
+        }));
         let rates = right.chain(criteria.to_array().map(|rate| rate.map(|rate| rate.value)));
-        [cell.source.to_string(), cell.noise.to_string()].into_iter().chain(rates.map(|rate| rate.map_or(NOT_DEFINED.into(), |rate| format!("{rate:.4}"))))
+        [cell.source.to_string(), cell.noise.to_string()]
+            .into_iter()
+            .chain(rates.map(|rate| rate.map_or(NOT_DEFINED.into(), |rate| format!("{rate:.4}"))))
     };
     let criteria = Criterion::ALL.map(|criterion| criterion.to_string());
-    let header = ["Source", "Noise", "CV"].into_iter().chain(criteria.iter().map(String::as_str)).collect_vec();
+    let header = ["Source", "Noise", "CV"]
+        .into_iter()
+        .chain(criteria.iter().map(String::as_str))
+        .collect_vec();
     format!(
         "How often each method names the right source. Cross-validation (CV) uses both\n\
          sets, and the others only the first. No standard error is above {:.4}.\n{}",
@@ -48,29 +74,60 @@ pub(super) fn scan(scan: &Scan) -> String {
         (Some(from), Some(to)) => format!("for noise from {} to {}", level(from), level(to)),
     };
     let line = |model: &str, ranges: &[NoiseRange]| {
-        let ranges = if ranges.is_empty() { "at none of the levels".to_owned() } else { ranges.iter().map(range).join(", and ") };
+        let ranges = if ranges.is_empty() {
+            "at none of the levels".to_owned()
+        } else {
+            ranges.iter().map(range).join(", and ")
+        };
         wrapped(&format!("{model}: {ranges}."))
     };
-    let (lowest, highest) = scan.grid.iter().map(|point| point.noise).minmax().into_option().unwrap_or_default();
+    let (lowest, highest) = scan
+        .grid
+        .iter()
+        .map(|point| point.noise)
+        .minmax()
+        .into_option()
+        .unwrap_or_default();
     let heading = format!(
         "Where a winner of cross-validation is the source with probability {} or more ({} noise levels from {lowest} to {highest}, {} subjects a cell):",
         scan.target,
         scan.grid.len(),
         count(scan.subjects)
     );
-    [wrapped(&heading), line("The line", &scan.linear), line("The threshold model", &scan.threshold)].join("\n")
+    [
+        wrapped(&heading),
+        line("The line", &scan.linear),
+        line("The threshold model", &scan.threshold),
+    ]
+    .join("\n")
 }
 
 /// A replay's columns, then the criteria, then the standard error of each.
 pub(super) fn csv_rows(simulation: &Simulation) -> impl Iterator<Item = Vec<String>> {
     let criteria = Criteria::<()>::NAMES;
-    let errors = Columns::NAMES.into_iter().chain(criteria).map(|name| format!("{name}_se"));
-    let header = study_tables::csv_header().chain(criteria).map(String::from).chain(errors).collect();
+    let errors = Columns::NAMES
+        .into_iter()
+        .chain(criteria)
+        .map(|name| format!("{name}_se"));
+    let header = study_tables::csv_header()
+        .chain(criteria)
+        .map(String::from)
+        .chain(errors)
+        .collect();
     let row = |SimulatedCell { cell, criteria }: &SimulatedCell| {
-        let values = criteria.to_array().map(|rate| rate.map_or(f64::NAN, |rate| rate.value));
-        let errors = criteria.to_array().map(|rate| rate.map_or(f64::NAN, |rate| rate.standard_error));
-        let numbers = values.into_iter().chain(cell.standard_errors.to_array()).chain(errors);
-        study_tables::csv_row(cell).chain(numbers.map(csv_number)).collect()
+        let values = criteria
+            .to_array()
+            .map(|rate| rate.map_or(f64::NAN, |rate| rate.value));
+        let errors = criteria
+            .to_array()
+            .map(|rate| rate.map_or(f64::NAN, |rate| rate.standard_error));
+        let numbers = values
+            .into_iter()
+            .chain(cell.standard_errors.to_array())
+            .chain(errors);
+        study_tables::csv_row(cell)
+            .chain(numbers.map(csv_number))
+            .collect()
     };
     once(header).chain(simulation.cells.iter().map(row))
 }

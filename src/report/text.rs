@@ -80,5 +80,8 @@ pub(crate) fn significant(value: f64, digits: i32) -> String {
 
 /// A paragraph, broken between words to fit 80 columns.
 pub(crate) fn wrapped(paragraph: &str) -> String {
-    textwrap::fill(paragraph, textwrap::Options::new(80).word_splitter(textwrap::WordSplitter::NoHyphenation))
+    textwrap::fill(
+        paragraph,
+        textwrap::Options::new(80).word_splitter(textwrap::WordSplitter::NoHyphenation),
+    )
 }

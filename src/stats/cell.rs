@@ -98,7 +98,10 @@ impl Estimate {
     /// A count's share of some independent trials, with its binomial standard error.
     pub(crate) fn share(count: f64, trials: f64) -> Self {
         let value = count / trials;
-        Estimate { value, standard_error: (value * (1.0 - value) / trials).sqrt() }
+        Estimate {
+            value,
+            standard_error: (value * (1.0 - value) / trials).sqrt(),
+        }
     }
 }
 

@@ -87,7 +87,12 @@ impl<T> Criteria<T> {
 
     pub(crate) fn from_fn(result: impl FnMut(Criterion) -> Option<T>) -> Self {
         let [adj_r2, aic, aicc, bic] = Criterion::ALL.map(result);
-        Criteria { adj_r2, aic, aicc, bic }
+        Criteria {
+            adj_r2,
+            aic,
+            aicc,
+            bic,
+        }
     }
 
     /// The results, in the order of [`Criterion::ALL`].
@@ -116,7 +121,8 @@ mod tests {
         for criterion in Criterion::ALL {
             for points in [7, 16, 1000] {
                 let share = criterion.threshold_break_even(points).unwrap();
-                let [simple, complex] = [(2.0, 50.0), (4.0, 50.0 * share)].map(|(p, error)| score(criterion, points as f64, p, error));
+                let [simple, complex] = [(2.0, 50.0), (4.0, 50.0 * share)]
+                    .map(|(p, error)| score(criterion, points as f64, p, error));
                 assert!((simple - complex).abs() < 1e-9, "{criterion} at {points}");
             }
         }
@@ -124,7 +130,9 @@ mod tests {
 
     #[test]
     fn too_few_points_leave_a_criterion_undefined() {
-        let defined = |points| Criterion::ALL.map(|criterion| criterion.threshold_break_even(points).is_some());
+        let defined = |points| {
+            Criterion::ALL.map(|criterion| criterion.threshold_break_even(points).is_some())
+        };
         assert_eq!(defined(4), [false; 4]);
         assert_eq!(defined(6), [true, true, false, true]);
         assert_eq!(defined(7), [true; 4]);

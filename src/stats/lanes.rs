@@ -42,7 +42,10 @@ impl<S: Simd> Lanes<S> {
     /// With 0 in all but the first `count` lanes.
     #[inline(always)]
     pub fn first(self, count: usize) -> Self {
-        Self::load(self.0.simd, std::array::from_fn(|lane| if lane < count { self.0[lane] } else { 0.0 }))
+        Self::load(
+            self.0.simd,
+            std::array::from_fn(|lane| if lane < count { self.0[lane] } else { 0.0 }),
+        )
     }
 
     #[inline(always)]
@@ -96,8 +99,14 @@ pub(crate) fn levels() -> Vec<fearless_simd::Level> {
     use fearless_simd::Level;
     let best = Level::new();
     #[cfg(target_arch = "x86_64")]
-    let between = [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)];
+    let between = [
+        best.as_sse4_2().map(Level::Sse4_2),
+        best.as_avx2().map(Level::Avx2),
+    ];
     #[cfg(not(target_arch = "x86_64"))]
     let between = [None];
-    [Level::baseline(), best].into_iter().chain(between.into_iter().flatten()).collect()
+    [Level::baseline(), best]
+        .into_iter()
+        .chain(between.into_iter().flatten())
+        .collect()
 }

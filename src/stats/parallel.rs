@@ -14,15 +14,26 @@ pub(crate) fn reduce_chunks<T: Send>(
     work: &(impl Fn(u64, u64) -> T + Sync),
     merge: &(impl Fn(T, T) -> T + Sync),
 ) -> T {
-    fn tree<T: Send>(chunks: Range<u64>, work: &(impl Fn(u64) -> T + Sync), merge: &(impl Fn(T, T) -> T + Sync)) -> T {
+    fn tree<T: Send>(
+        chunks: Range<u64>,
+        work: &(impl Fn(u64) -> T + Sync),
+        merge: &(impl Fn(T, T) -> T + Sync),
+    ) -> T {
         let middle = chunks.start.midpoint(chunks.end);
         if middle == chunks.start {
             return work(middle);
         }
-        let (left, right) = rayon::join(|| tree(chunks.start..middle, work, merge), || tree(middle..chunks.end, work, merge));
+        let (left, right) = rayon::join(
+            || tree(chunks.start..middle, work, merge),
+            || tree(middle..chunks.end, work, merge),
+        );
         merge(left, right)
     }
-    tree(0..total.div_ceil(size), &|chunk| work(chunk, size.min(total - chunk * size)), merge)
+    tree(
+        0..total.div_ceil(size),
+        &|chunk| work(chunk, size.min(total - chunk * size)),
+        merge,
+    )
 }
 
 /// Like [`reduce_chunks`], but hands each result to `take` in order, with only a few in memory at once.
@@ -35,7 +46,9 @@ pub(crate) fn for_each_chunk<T: Send, E>(
     let (chunks, wave) = (total.div_ceil(size), 4 * rayon::current_num_threads());
     for first in (0..chunks).step_by(wave) {
         let indexes = (first..chunks.min(first + wave as u64)).into_par_iter();
-        let results: Vec<T> = indexes.map(|chunk| work(chunk, size.min(total - chunk * size))).collect();
+        let results: Vec<T> = indexes
+            .map(|chunk| work(chunk, size.min(total - chunk * size)))
+            .collect();
         results.into_iter().try_for_each(&mut take)?;
     }
     Ok(())

@@ -47,7 +47,10 @@ pub(crate) struct Variates {
 impl Variates {
     pub fn new(level: Level, stream: Stream) -> Self {
         let mut rng = stream.rng();
-        Variates { level, state: [(); 4].map(|()| [(); LANES].map(|()| rng.next_u64())) }
+        Variates {
+            level,
+            state: [(); 4].map(|()| [(); LANES].map(|()| rng.next_u64())),
+        }
     }
 
     /// Room for at least this many draws.
@@ -148,7 +151,10 @@ fn point_on_circle<S: Simd>(bits: u32x16<S>) -> (f32x16<S>, f32x16<S>) {
     let turn = to_float((bits << 2).bitcast()) * (FRAC_PI_4 * 2f32.powi(-31));
     let square = turn * turn;
     let sin = turn * polynomial(square, [1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0]);
-    let cos = polynomial(square, [1.0, -1.0 / 2.0, 1.0 / 24.0, -1.0 / 720.0, 1.0 / 40320.0]);
+    let cos = polynomial(
+        square,
+        [1.0, -1.0 / 2.0, 1.0 / 24.0, -1.0 / 720.0, 1.0 / 40320.0],
+    );
     let x = (cos - sin).bitcast::<u32x16<S>>() ^ (bits & SIGN);
     let y = (cos + sin).bitcast::<u32x16<S>>() ^ ((bits << 1) & SIGN);
     (x.bitcast(), y.bitcast())
@@ -170,8 +176,15 @@ mod tests {
     #[test]
     fn each_lane_is_xoshiro256_plus_plus() {
         let state = Variates::new(Level::new(), Stream::new(7)).state;
-        let seed = |lane: usize| state.map(|word| word[lane].to_le_bytes()).as_flattened().try_into().unwrap();
-        let mut theirs: [_; LANES] = std::array::from_fn(|lane| Xoshiro256PlusPlus::from_seed(seed(lane)));
+        let seed = |lane: usize| {
+            state
+                .map(|word| word[lane].to_le_bytes())
+                .as_flattened()
+                .try_into()
+                .unwrap()
+        };
+        let mut theirs: [_; LANES] =
+            std::array::from_fn(|lane| Xoshiro256PlusPlus::from_seed(seed(lane)));
         dispatch!(Level::new(), simd => {
             let mut ours = Generators::load(simd, &state);
             for _ in 0..100 {
@@ -190,9 +203,14 @@ mod tests {
                 (f64::from(minus_log_uniform(bits)[0]), f64::from(x[0]), f64::from(y[0]))
             });
             let exact = -((f64::from(word >> 1) + 0.5) / 2f64.powi(31)).ln();
-            assert!(log >= 0.0 && (log - exact).abs() < 2e-7 * (1.0 + exact), "{word}: {log}");
-            let angle = std::f64::consts::FRAC_PI_4 * (1.0 + f64::from((word << 2).cast_signed()) / 2f64.powi(31));
-            let error = (x.abs() - 2f64.sqrt() * angle.cos()).hypot(y.abs() - 2f64.sqrt() * angle.sin());
+            assert!(
+                log >= 0.0 && (log - exact).abs() < 2e-7 * (1.0 + exact),
+                "{word}: {log}"
+            );
+            let angle = std::f64::consts::FRAC_PI_4
+                * (1.0 + f64::from((word << 2).cast_signed()) / 2f64.powi(31));
+            let error =
+                (x.abs() - 2f64.sqrt() * angle.cos()).hypot(y.abs() - 2f64.sqrt() * angle.sin());
             assert!(error < 1e-6, "{word}: {error}");
         }
     }
@@ -201,10 +219,16 @@ mod tests {
     fn normals_pass_kolmogorov_smirnov_and_pairs_are_uncorrelated() {
         let mut values = normals(Level::new(), 40_000);
         let count = values.len() as f64;
-        let products: f64 = values.iter().zip(&values[values.len() / 2..]).map(|(x, y)| f64::from(x * y)).sum();
+        let products: f64 = values
+            .iter()
+            .zip(&values[values.len() / 2..])
+            .map(|(x, y)| f64::from(x * y))
+            .sum();
         assert!(products.abs() < 4.0 * (count / 2.0).sqrt());
         values.sort_by(f32::total_cmp);
-        let gap = |(rank, &z): (usize, &f32)| (Normal::standard().cdf(z.into()) - rank as f64 / count).abs();
+        let gap = |(rank, &z): (usize, &f32)| {
+            (Normal::standard().cdf(z.into()) - rank as f64 / count).abs()
+        };
         assert!(values.iter().enumerate().map(gap).fold(0.0, f64::max) < 1.95 / count.sqrt());
     }
 
@@ -212,7 +236,10 @@ mod tests {
     fn draws_are_pinned_at_every_simd_level() {
         for level in levels() {
             assert_eq!(normals(level, 400), normals(Level::new(), 400));
-            assert_eq!(normals(level, 4)[..3], [0.071760625, 0.042043272, -0.104537405]);
+            assert_eq!(
+                normals(level, 4)[..3],
+                [0.071760625, 0.042043272, -0.104537405]
+            );
         }
     }
 }

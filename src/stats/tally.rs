@@ -127,7 +127,10 @@ impl Tally {
             (origin + offset, (squares / (count - 1.0) / count).sqrt())
         };
         let rate = |wins: f64| {
-            let Estimate { value, standard_error } = Estimate::share(wins, count);
+            let Estimate {
+                value,
+                standard_error,
+            } = Estimate::share(wins, count);
             (value, standard_error)
         };
         let estimates = Columns {

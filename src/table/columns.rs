@@ -22,29 +22,83 @@ struct Role {
 const ANGLE: Role = Role {
     what: "angles",
     option: "--angle",
-    names: &["angle", "rotation", "rotationangle", "disparity", "angulardisparity", "orientation", "degree", "deg", "theta"],
+    names: &[
+        "angle",
+        "rotation",
+        "rotationangle",
+        "disparity",
+        "angulardisparity",
+        "orientation",
+        "degree",
+        "deg",
+        "theta",
+    ],
     words: &["angle", "rotation", "disparity"],
 };
 const RT: Role = Role {
     what: "response times",
     option: "--rt",
-    names: &["rt", "time", "responsetime", "reactiontime", "resptime", "latency", "meanrt", "rtms"],
+    names: &[
+        "rt",
+        "time",
+        "responsetime",
+        "reactiontime",
+        "resptime",
+        "latency",
+        "meanrt",
+        "rtms",
+    ],
     words: &["rt", "latency"],
 };
 const SUBJECT: Role = Role {
     what: "subjects",
     option: "--subject",
     names: &[
-        "subject", "subjectid", "subj", "subjid", "sub", "subid", "participant", "participantid", "person", "observer", "pid", "pp", "ppt",
+        "subject",
+        "subjectid",
+        "subj",
+        "subjid",
+        "sub",
+        "subid",
+        "participant",
+        "participantid",
+        "person",
+        "observer",
+        "pid",
+        "pp",
+        "ppt",
     ],
     words: &["subject", "participant", "subj"],
 };
-const SET: Role = Role { what: "sets", option: "--set", names: &["set", "half", "session"], words: &[] };
+const SET: Role = Role {
+    what: "sets",
+    option: "--set",
+    names: &["set", "half", "session"],
+    words: &[],
+};
 
 /// Units and the like, which don't change what a heading means.
 const FILLER: &[&str] = &[
-    "ms", "msec", "millisecond", "s", "sec", "second", "deg", "degree", "in", "of", "mean", "average", "avg", "id", "no", "nr", "num",
-    "number", "code", "name",
+    "ms",
+    "msec",
+    "millisecond",
+    "s",
+    "sec",
+    "second",
+    "deg",
+    "degree",
+    "in",
+    "of",
+    "mean",
+    "average",
+    "avg",
+    "id",
+    "no",
+    "nr",
+    "num",
+    "number",
+    "code",
+    "name",
 ];
 
 /// The words of a heading in lower case and in the singular: `meanRTs (ms)` has `mean`, `rt` and `ms`.
@@ -58,8 +112,17 @@ fn words(heading: &str) -> Vec<String> {
         after_lower_case = c.is_lowercase();
         spaced.push(if c.is_alphanumeric() { c } else { ' ' });
     }
-    let singular = |word: &str| word.strip_suffix('s').filter(|stem| stem.len() > 1).unwrap_or(word).to_owned();
-    spaced.to_lowercase().split_whitespace().map(singular).collect()
+    let singular = |word: &str| {
+        word.strip_suffix('s')
+            .filter(|stem| stem.len() > 1)
+            .unwrap_or(word)
+            .to_owned()
+    };
+    spaced
+        .to_lowercase()
+        .split_whitespace()
+        .map(singular)
+        .collect()
 }
 
 fn positions(header: &StringRecord, matches: impl Fn(&str) -> bool) -> Vec<usize> {
@@ -70,7 +133,11 @@ fn positions(header: &StringRecord, matches: impl Fn(&str) -> bool) -> Vec<usize
 fn named(header: &StringRecord, name: &str) -> Vec<usize> {
     let exact = positions(header, |heading| heading == name.trim());
     let folded = name.trim().to_lowercase();
-    if exact.is_empty() { positions(header, |heading| heading.to_lowercase() == folded) } else { exact }
+    if exact.is_empty() {
+        positions(header, |heading| heading.to_lowercase() == folded)
+    } else {
+        exact
+    }
 }
 
 impl Role {
@@ -80,16 +147,28 @@ impl Role {
         }
         let whole = positions(header, |heading| {
             let words = words(heading);
-            let telling: String = words.iter().map(String::as_str).filter(|word| !FILLER.contains(word)).collect();
+            let telling: String = words
+                .iter()
+                .map(String::as_str)
+                .filter(|word| !FILLER.contains(word))
+                .collect();
             self.names.contains(&telling.as_str()) || self.names.contains(&words.concat().as_str())
         });
         if !whole.is_empty() {
             return whole;
         }
-        positions(header, |heading| words(heading).iter().any(|word| self.words.contains(&word.as_str())))
+        positions(header, |heading| {
+            words(heading)
+                .iter()
+                .any(|word| self.words.contains(&word.as_str()))
+        })
     }
 
-    fn optional(&self, header: &StringRecord, given: &Option<String>) -> Result<Option<usize>, Error> {
+    fn optional(
+        &self,
+        header: &StringRecord,
+        given: &Option<String>,
+    ) -> Result<Option<usize>, Error> {
         if let Some(name) = given {
             return the_column(header, name, self.option).map(Some);
         }
@@ -98,7 +177,13 @@ impl Role {
             [only] => Ok(Some(only)),
             ref several => {
                 let names = listed(several.iter().map(|&column| tidy(&header[column])));
-                Err(doubt(header, format!("any of {names} could hold the {}: choose with {}", self.what, self.option)))
+                Err(doubt(
+                    header,
+                    format!(
+                        "any of {names} could hold the {}: choose with {}",
+                        self.what, self.option
+                    ),
+                ))
             }
         }
     }
@@ -111,14 +196,26 @@ impl Role {
 }
 
 fn doubt(header: &StringRecord, problem: String) -> Error {
-    Error::new(format!("{problem}. The columns are {}", listed(header.iter().map(tidy))))
+    Error::new(format!(
+        "{problem}. The columns are {}",
+        listed(header.iter().map(tidy))
+    ))
 }
 
 fn the_column(header: &StringRecord, name: &str, option: &str) -> Result<usize, Error> {
     match named(header, name)[..] {
         [only] => Ok(only),
-        [] => Err(doubt(header, format!("{option}: there is no column {}", quoted(name)))),
-        _ => Err(doubt(header, format!("{option}: several columns are named {}; rename one", quoted(name)))),
+        [] => Err(doubt(
+            header,
+            format!("{option}: there is no column {}", quoted(name)),
+        )),
+        _ => Err(doubt(
+            header,
+            format!(
+                "{option}: several columns are named {}; rename one",
+                quoted(name)
+            ),
+        )),
     }
 }
 
@@ -142,14 +239,24 @@ impl Header {
             if rows.next(&mut row)?.is_none() {
                 break;
             }
-            if numeric.iter().any(|&column| row.get(column).is_some_and(|cell| is_number(tidy(cell)))) {
+            if numeric
+                .iter()
+                .any(|&column| row.get(column).is_some_and(|cell| is_number(tidy(cell))))
+            {
                 best.convincing = true;
                 break;
             }
-            let (angles, times) = (ANGLE.candidates(&row, &options.angle), RT.candidates(&row, &options.rt));
+            let (angles, times) = (
+                ANGLE.candidates(&row, &options.angle),
+                RT.candidates(&row, &options.rt),
+            );
             let names_both = !times.is_empty() && angles.iter().any(|angle| times != [*angle]);
             if names_both || numeric.is_empty() && filled(&row) > best.width() {
-                best = Self { names: row.clone(), rows: count, convincing: false };
+                best = Self {
+                    names: row.clone(),
+                    rows: count,
+                    convincing: false,
+                };
             }
             if names_both {
                 numeric = [angles, times].concat();
@@ -182,24 +289,51 @@ impl Columns {
         if filled(header) == 0 {
             return Err(Error::new("the table is empty"));
         }
-        let (angle, rt) = (ANGLE.required(header, &options.angle)?, RT.required(header, &options.rt)?);
+        let (angle, rt) = (
+            ANGLE.required(header, &options.angle)?,
+            RT.required(header, &options.rt)?,
+        );
         let set = SET.optional(header, &options.set)?;
         let subject = match options.pool {
             true => None,
             // A bare "ID" or "Name" is the subject only when nothing else is.
-            false => SUBJECT.optional(header, &options.subject)?.or_else(|| ["id", "name"].iter().find_map(|name| named(header, name).pop())),
+            false => SUBJECT.optional(header, &options.subject)?.or_else(|| {
+                ["id", "name"]
+                    .iter()
+                    .find_map(|name| named(header, name).pop())
+            }),
         };
-        if let Some(twice) = [Some(angle), Some(rt), subject, set].into_iter().flatten().duplicates().next() {
-            return Err(doubt(header, format!("{} can't serve as two of --angle, --rt, --subject and --set", quoted(&header[twice]))));
+        if let Some(twice) = [Some(angle), Some(rt), subject, set]
+            .into_iter()
+            .flatten()
+            .duplicates()
+            .next()
+        {
+            return Err(doubt(
+                header,
+                format!(
+                    "{} can't serve as two of --angle, --rt, --subject and --set",
+                    quoted(&header[twice])
+                ),
+            ));
         }
         let mut filters: Vec<(usize, Vec<String>)> = Vec::new();
         for (name, value) in &options.filters {
-            let (column, value) = (the_column(header, name, "--where")?, value.trim().to_owned());
+            let (column, value) = (
+                the_column(header, name, "--where")?,
+                value.trim().to_owned(),
+            );
             match filters.iter_mut().find(|(filtered, _)| *filtered == column) {
                 Some((_, values)) => values.push(value),
                 None => filters.push((column, vec![value])),
             }
         }
-        Ok(Self { angle, rt, subject, set, filters })
+        Ok(Self {
+            angle,
+            rt,
+            subject,
+            set,
+            filters,
+        })
     }
 }

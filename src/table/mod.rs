@@ -97,11 +97,17 @@ pub struct Error {
 
 impl Error {
     fn new(message: impl Into<String>) -> Self {
-        Self { line: None, message: message.into() }
+        Self {
+            line: None,
+            message: message.into(),
+        }
     }
 
     fn at(line: usize, message: impl Into<String>) -> Self {
-        Self { line: Some(line), message: message.into() }
+        Self {
+            line: Some(line),
+            message: message.into(),
+        }
     }
 }
 
@@ -118,29 +124,45 @@ trait Rows {
 pub fn read(bytes: &[u8], options: &Options) -> Result<(Vec<Subject>, Reading), Error> {
     const ZIP: &[u8] = b"PK\x03\x04";
     if bytes.len() as u64 > MAX_BYTES {
-        return Err(Error::new(format!("a table may take at most {} GiB", MAX_BYTES >> 30)));
+        return Err(Error::new(format!(
+            "a table may take at most {} GiB",
+            MAX_BYTES >> 30
+        )));
     }
-    if bytes.starts_with(ZIP) { workbook::read(bytes, options) } else { delimited::read(bytes, options) }
+    if bytes.starts_with(ZIP) {
+        workbook::read(bytes, options)
+    } else {
+        delimited::read(bytes, options)
+    }
 }
 
 /// A cell without the spaces around it, or the quotes that a space after the separator leaves on it.
 fn tidy(cell: &str) -> &str {
     let cell = cell.trim();
-    cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).map_or(cell, str::trim)
+    cell.strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'))
+        .map_or(cell, str::trim)
 }
 
 /// A user's text for a message: short, and without control characters.
 fn quoted(text: &str) -> String {
     const LONGEST: usize = 40;
     let shown: String = text.chars().take(LONGEST).collect();
-    format!("{shown:?}{}", if shown.len() < text.len() { "…" } else { "" })
+    format!(
+        "{shown:?}{}",
+        if shown.len() < text.len() { "…" } else { "" }
+    )
 }
 
 /// The first of many names, for a message.
 fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     const MOST: usize = 40;
     let mut names = names.into_iter();
-    let shown: Vec<_> = names.by_ref().take(MOST).map(|name| quoted(name.as_ref())).collect();
+    let shown: Vec<_> = names
+        .by_ref()
+        .take(MOST)
+        .map(|name| quoted(name.as_ref()))
+        .collect();
     match names.count() {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),

@@ -21,7 +21,10 @@ pub(super) enum Number {
 }
 
 pub(super) fn is_missing(cell: &str) -> bool {
-    const WORDS: &[&str] = &["", "na", "n/a", "#n/a", "[n/a]", "<na>", "n.a.", "nan", "null", "#null!", "none", "missing", ".", "-", "–", "—"];
+    const WORDS: &[&str] = &[
+        "", "na", "n/a", "#n/a", "[n/a]", "<na>", "n.a.", "nan", "null", "#null!", "none",
+        "missing", ".", "-", "–", "—",
+    ];
     WORDS.iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 
@@ -33,12 +36,15 @@ pub(super) fn is_number(cell: &str) -> bool {
 fn is_grouped(text: &str, marks: &[char]) -> bool {
     let mut groups = text.trim_start_matches(['-', '+']).split(marks);
     let digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
-    groups.next().is_some_and(|first| (1..=3).contains(&first.len()) && digits(first) && !first.starts_with('0'))
-        && groups.all(|group| group.len() == 3 && digits(group))
+    groups.next().is_some_and(|first| {
+        (1..=3).contains(&first.len()) && digits(first) && !first.starts_with('0')
+    }) && groups.all(|group| group.len() == 3 && digits(group))
 }
 
 pub(super) fn could_be_thousands(text: &str) -> bool {
-    text.len() > 4 && matches!(text.as_bytes()[text.len() - 4], b'.' | b',') && is_grouped(text, &['.', ','])
+    text.len() > 4
+        && matches!(text.as_bytes()[text.len() - 4], b'.' | b',')
+        && is_grouped(text, &['.', ','])
 }
 
 /// `None` for text that is no number, or one out of range.
@@ -50,7 +56,9 @@ pub(super) fn parse(cell: &str) -> Option<Number> {
         _ => parse_local(cell)?,
     };
     (value.abs() <= MAX_VALUE).then(|| match mark {
-        Some(mark) if value.abs() < 1000.0 && could_be_thousands(cell) => Number::Doubtful(value, mark),
+        Some(mark) if value.abs() < 1000.0 && could_be_thousands(cell) => {
+            Number::Doubtful(value, mark)
+        }
         _ => Number::Certain(value, mark),
     })
 }
@@ -58,18 +66,33 @@ pub(super) fn parse(cell: &str) -> Option<Number> {
 fn parse_decorated(cell: &str) -> Option<Number> {
     let plain = cell.replace('−', "-");
     let plain = plain.strip_suffix(['°', 'º']).unwrap_or(&plain).trim_end();
-    if plain.contains(['°', 'º']) { None } else { parse(plain) }
+    if plain.contains(['°', 'º']) {
+        None
+    } else {
+        parse(plain)
+    }
 }
 
 /// A number with a decimal comma or grouped thousands.
 fn parse_local(cell: &str) -> Option<(f64, Option<DecimalMark>)> {
     const GROUPING: &[char] = &['.', ',', ' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
-    let (whole, fraction, mark) = match cell.rfind(['.', ',']).map(|at| (at, char::from(cell.as_bytes()[at]))) {
+    let (whole, fraction, mark) = match cell
+        .rfind(['.', ','])
+        .map(|at| (at, char::from(cell.as_bytes()[at])))
+    {
         None => (cell, "", None),
         // A mark that comes twice groups thousands, which proves that the other is the decimal mark.
         Some((at, ',')) if cell[..at].contains(',') => (cell, "", Some(DecimalMark::Point)),
         Some((at, '.')) if cell[..at].contains('.') => (cell, "", Some(DecimalMark::Comma)),
-        Some((at, mark)) => (&cell[..at], &cell[at + 1..], Some(if mark == ',' { DecimalMark::Comma } else { DecimalMark::Point })),
+        Some((at, mark)) => (
+            &cell[..at],
+            &cell[at + 1..],
+            Some(if mark == ',' {
+                DecimalMark::Comma
+            } else {
+                DecimalMark::Point
+            }),
+        ),
     };
     if whole.contains(GROUPING) && !is_grouped(whole, GROUPING) {
         return None;
@@ -104,8 +127,12 @@ impl Evidence {
             (true, false, _) => Some(mark == DecimalMark::Point),
             (false, true, DecimalMark::Comma) => Some(true),
             (false, true, DecimalMark::Point) => Some(false),
-            (false, false, DecimalMark::Point) => (separator == b',' || !self.hundreds).then_some(true),
-            (false, false, DecimalMark::Comma) => (separator == b';' && !self.hundreds).then_some(true),
+            (false, false, DecimalMark::Point) => {
+                (separator == b',' || !self.hundreds).then_some(true)
+            }
+            (false, false, DecimalMark::Comma) => {
+                (separator == b';' && !self.hundreds).then_some(true)
+            }
         }
     }
 }
@@ -139,7 +166,9 @@ mod tests {
 
     #[test]
     fn other_text_is_no_number() {
-        for cell in ["slow", "inf", "1e300", "1,2,3", "12 34", "1.2.2020", "3°4", ",", "0x10", "1:30", "5%"] {
+        for cell in [
+            "slow", "inf", "1e300", "1,2,3", "12 34", "1.2.2020", "3°4", ",", "0x10", "1:30", "5%",
+        ] {
             assert_eq!(parse(cell), None, "{cell}");
         }
     }

@@ -16,35 +16,70 @@ const MAX_COLUMNS: usize = 16_384;
 
 pub(super) fn read(bytes: &[u8], options: &Options) -> Result<(Vec<Subject>, Reading), Error> {
     let mut workbook = Workbook::new(Cursor::new(bytes)).map_err(unreadable)?;
-    let sheets = workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
+    let sheets = workbook
+        .sheets_metadata()
+        .iter()
+        .filter(|sheet| sheet.typ == SheetType::WorkSheet);
     let names: Vec<String> = sheets.map(|sheet| sheet.name.clone()).collect();
     let mut found = Vec::new();
     for name in &names {
-        if options.sheet.as_ref().is_none_or(|wanted| wanted.to_lowercase() == name.to_lowercase()) {
-            found.push((name, Header::find(&mut rows(&mut workbook, name)?, options)?));
+        if options
+            .sheet
+            .as_ref()
+            .is_none_or(|wanted| wanted.to_lowercase() == name.to_lowercase())
+        {
+            found.push((
+                name,
+                Header::find(&mut rows(&mut workbook, name)?, options)?,
+            ));
         }
     }
-    let tables: Vec<_> = found.iter().filter(|(_, header)| header.convincing).map(|(name, _)| name).collect();
+    let tables: Vec<_> = found
+        .iter()
+        .filter(|(_, header)| header.convincing)
+        .map(|(name, _)| name)
+        .collect();
     if tables.len() > 1 {
-        return Err(Error::new(format!("the sheets {} all hold trials: choose with --sheet", listed(tables))));
+        return Err(Error::new(format!(
+            "the sheets {} all hold trials: choose with --sheet",
+            listed(tables)
+        )));
     }
-    let Some((name, header)) = found.iter().max_by_key(|(_, header)| (header.convincing, header.width())) else {
+    let Some((name, header)) = found
+        .iter()
+        .max_by_key(|(_, header)| (header.convincing, header.width()))
+    else {
         let wanted = quoted(options.sheet.as_deref().unwrap_or_default());
-        return Err(Error::new(format!("there is no sheet {wanted}. The sheets are {}", listed(&names))));
+        return Err(Error::new(format!(
+            "there is no sheet {wanted}. The sheets are {}",
+            listed(&names)
+        )));
     };
     let (subjects, reading) = gather::trials(rows(&mut workbook, name)?, header, b',', options)?;
-    Ok((subjects, Reading { sheet: Some(name.to_string()), ..reading }))
+    Ok((
+        subjects,
+        Reading {
+            sheet: Some(name.to_string()),
+            ..reading
+        },
+    ))
 }
 
 fn unreadable(error: XlsxError) -> Error {
-    Error::new(format!("this is not a readable .xlsx workbook ({error}): save it as .xlsx or CSV"))
+    Error::new(format!(
+        "this is not a readable .xlsx workbook ({error}): save it as .xlsx or CSV"
+    ))
 }
 
 /// Streams the cells, since one stray cell far from the rest would make a whole grid enormous.
 fn rows<'a>(workbook: &'a mut Workbook, sheet: &str) -> Result<impl Rows + 'a, Error> {
     let mut reader = workbook.worksheet_cells_reader(sheet).map_err(unreadable)?;
     let next_cell = move || reader.next_cell().map_err(unreadable);
-    Ok(Sheet { next_cell, ahead: None, ended: false })
+    Ok(Sheet {
+        next_cell,
+        ahead: None,
+        ended: false,
+    })
 }
 
 struct Sheet<'a, F> {
@@ -59,7 +94,11 @@ impl<'a, F: FnMut() -> Result<Option<Cell<DataRef<'a>>>, Error>> Rows for Sheet<
         row.clear();
         let mut number = None;
         while !self.ended {
-            let Some(cell) = self.ahead.take().map_or_else(&mut self.next_cell, |cell| Ok(Some(cell)))? else {
+            let Some(cell) = self
+                .ahead
+                .take()
+                .map_or_else(&mut self.next_cell, |cell| Ok(Some(cell)))?
+            else {
                 self.ended = true;
                 break;
             };

@@ -11,19 +11,48 @@ use crate::fitter::brute_force;
 use crate::support::shared;
 
 fn subject(trials: impl IntoIterator<Item = (f64, f64)>) -> Subject {
-    Subject { name: "s".into(), trials: trials.into_iter().map(|(angle, time)| Trial { angle, time, set: None }).collect() }
+    Subject {
+        name: "s".into(),
+        trials: trials
+            .into_iter()
+            .map(|(angle, time)| Trial {
+                angle,
+                time,
+                set: None,
+            })
+            .collect(),
+    }
 }
 
 fn analyse(subjects: &[Subject]) -> Analysis {
-    Options { simulations: Some(300), ..Options::default() }.run(subjects).unwrap()
+    Options {
+        simulations: Some(300),
+        ..Options::default()
+    }
+    .run(subjects)
+    .unwrap()
 }
 
 /// Subjects from one of the paper's sources, with `each` trials of this SD at each angle.
 fn drawn(source: Model, subjects: usize, each: usize, deviation: f64) -> Vec<Subject> {
     let (design, mut rng) = (Design::default(), Xoshiro256PlusPlus::seed_from_u64(4));
-    let cells: Vec<(f64, f64)> = design.angles.iter().copied().zip(design.means(source)).collect();
-    let mut trial = |&(angle, mean): &(f64, f64)| (angle, Normal::new(mean, deviation).unwrap().inverse_cdf(rng.random()));
-    (0..subjects).map(|_| subject(cells.repeat(each).iter().map(&mut trial))).collect()
+    let cells: Vec<(f64, f64)> = design
+        .angles
+        .iter()
+        .copied()
+        .zip(design.means(source))
+        .collect();
+    let mut trial = |&(angle, mean): &(f64, f64)| {
+        (
+            angle,
+            Normal::new(mean, deviation)
+                .unwrap()
+                .inverse_cdf(rng.random()),
+        )
+    };
+    (0..subjects)
+        .map(|_| subject(cells.repeat(each).iter().map(&mut trial)))
+        .collect()
 }
 
 fn plain_fit(angles: &[f64], estimator: &[f64], criterion: &[f64]) -> Fits {
@@ -31,10 +60,14 @@ fn plain_fit(angles: &[f64], estimator: &[f64], criterion: &[f64]) -> Fits {
 }
 
 fn assert_least_squares(fit: &SubjectFit) {
-    let (angles, times): (Vec<_>, Vec<_>) = fit.means.iter().map(|mean| (mean.angle, mean.time)).unzip();
+    let (angles, times): (Vec<_>, Vec<_>) =
+        fit.means.iter().map(|mean| (mean.angle, mean.time)).unzip();
     let plain = plain_fit(&angles, &times, &times);
     assert_eq!(fit.threshold.model.threshold, plain.threshold.threshold);
-    assert!((fit.linear.fit - plain.scores.conv_linear).abs() < 1e-9 && (fit.threshold.fit - plain.scores.conv_threshold).abs() < 1e-9);
+    assert!(
+        (fit.linear.fit - plain.scores.conv_linear).abs() < 1e-9
+            && (fit.threshold.fit - plain.scores.conv_threshold).abs() < 1e-9
+    );
     for angle in angles {
         assert!((fit.linear.model.at(angle) - plain.linear.at(angle)).abs() < 1e-6);
         assert!((fit.threshold.model.at(angle) - plain.threshold.at(angle)).abs() < 1e-6);
@@ -43,13 +76,37 @@ fn assert_least_squares(fit: &SubjectFit) {
 
 #[test]
 fn real_data_match_their_check_values_and_cannot_show_a_threshold() {
-    let Some(path) = shared("data/ganis-kievit-2015.csv") else { return };
-    let filters = vec![("CorrectResponse".into(), "Correct".into()), ("DesiredResponse".into(), "Same".into())];
-    for (pool, subjects, expected) in [(false, 54, ["1563.23", "2460.90", "3052.73", "3340.50"]), (true, 1, ["1525.69", "2460.02", "3018.10", "3277.93"])] {
-        let options = table::Options { filters: filters.clone(), pool, ..Default::default() };
-        let analysis = analyse(&table::read(&std::fs::read(&path).unwrap(), &options).unwrap().0);
+    let Some(path) = shared("data/ganis-kievit-2015.csv") else {
+        return;
+    };
+    let filters = vec![
+        ("CorrectResponse".into(), "Correct".into()),
+        ("DesiredResponse".into(), "Same".into()),
+    ];
+    for (pool, subjects, expected) in [
+        (false, 54, ["1563.23", "2460.90", "3052.73", "3340.50"]),
+        (true, 1, ["1525.69", "2460.02", "3018.10", "3277.93"]),
+    ] {
+        let options = table::Options {
+            filters: filters.clone(),
+            pool,
+            ..Default::default()
+        };
+        let analysis = analyse(
+            &table::read(&std::fs::read(&path).unwrap(), &options)
+                .unwrap()
+                .0,
+        );
         assert_eq!(analysis.subjects.len(), subjects);
-        assert_eq!(analysis.overall.means.iter().map(|mean| format!("{:.2}", mean.time)).collect::<Vec<_>>(), expected);
+        assert_eq!(
+            analysis
+                .overall
+                .means
+                .iter()
+                .map(|mean| format!("{:.2}", mean.time))
+                .collect::<Vec<_>>(),
+            expected
+        );
         for fit in analysis.subjects.iter().chain([&analysis.overall]) {
             assert_least_squares(fit);
             assert!(fit.conclusion.starts_with("Four angles are too few"));
@@ -66,12 +123,23 @@ fn given_sets_are_cross_validated_in_both_directions() {
     }
     let times: Vec<f64> = subject.trials.iter().map(|trial| trial.time).collect();
     let (angles, (first, second)) = (Design::default().angles, times.split_at(16));
-    let [forward, backward] = [(first, second), (second, first)].map(|(e, c)| plain_fit(&angles, e, c).scores);
+    let [forward, backward] =
+        [(first, second), (second, first)].map(|(e, c)| plain_fit(&angles, e, c).scores);
     let fit = analyse(&[subject]).overall;
     assert_least_squares(&fit);
-    assert!((fit.linear.cv_fit.unwrap() - forward.cv_linear.midpoint(backward.cv_linear)).abs() < 1e-9);
-    assert!((fit.threshold.cv_fit.unwrap() - forward.cv_threshold.midpoint(backward.cv_threshold)).abs() < 1e-9);
-    let squares: f64 = first.iter().zip(second).map(|(one, other)| (one - other).powi(2)).sum();
+    assert!(
+        (fit.linear.cv_fit.unwrap() - forward.cv_linear.midpoint(backward.cv_linear)).abs() < 1e-9
+    );
+    assert!(
+        (fit.threshold.cv_fit.unwrap() - forward.cv_threshold.midpoint(backward.cv_threshold))
+            .abs()
+            < 1e-9
+    );
+    let squares: f64 = first
+        .iter()
+        .zip(second)
+        .map(|(one, other)| (one - other).powi(2))
+        .sum();
     assert!((fit.noise - (squares / 32.0).sqrt()).abs() < 1e-9);
 }
 
@@ -85,19 +153,29 @@ fn random_halves_behave_as_the_papers_two_sets() {
     let analysis = analyse(&drawn(Model::Linear, 400, 8, 850.0));
     assert!((average(&analysis.subjects, |fit| fit.noise) - 425.0).abs() < 7.0);
     assert!((average(&analysis.subjects, |fit| fit.linear.cv_fit.unwrap()) - 0.734).abs() < 0.012);
-    assert!((average(&analysis.subjects, |fit| fit.threshold.cv_fit.unwrap()) - 0.679).abs() < 0.015);
+    assert!(
+        (average(&analysis.subjects, |fit| fit.threshold.cv_fit.unwrap()) - 0.679).abs() < 0.015
+    );
     // The mean of 400 subjects has a twentieth of their noise, and so leaves a 400th of the variance unexplained.
     assert!((analysis.overall.noise - 425.0 / 20.0).abs() < 0.5);
     assert!((0.0006..0.0011).contains(&(1.0 - analysis.overall.linear.cv_fit.unwrap())));
-    assert!(average(&analysis.subjects, |fit| f64::from(fit.conclusion.contains("favour a threshold"))) < 0.02);
+    assert!(
+        average(&analysis.subjects, |fit| f64::from(
+            fit.conclusion.contains("favour a threshold")
+        )) < 0.02
+    );
 }
 
 #[test]
 fn the_chance_of_a_right_identification_is_corrected_for_fitted_noise() {
     for (noise, truth) in [(42.5, 0.865), (850.0, 0.540)] {
         let fits = analyse(&drawn(Model::Threshold, 300, 8, 2.0 * noise)).subjects;
-        let corrected = average(&fits, |fit| fit.identification.as_ref().unwrap().corrected.chance);
-        let uncorrected = average(&fits, |fit| fit.identification.as_ref().unwrap().uncorrected);
+        let corrected = average(&fits, |fit| {
+            fit.identification.as_ref().unwrap().corrected.chance
+        });
+        let uncorrected = average(&fits, |fit| {
+            fit.identification.as_ref().unwrap().uncorrected
+        });
         assert!((corrected - truth).abs() < 0.015, "{corrected} at {noise}");
         assert_eq!(uncorrected > truth + 0.04, noise == 850.0);
     }
@@ -113,36 +191,89 @@ fn the_order_of_trials_and_other_subjects_change_nothing() {
 
 #[test]
 fn angles_are_folded_and_thin_subjects_are_set_aside() {
-    let turned = subject([(0.0, 1.0), (360.0, 3.0), (9.9, 4.0), (350.1, 6.0), (-90.0, 7.0), (270.0, 9.0), (180.0, 11.0)]);
+    let turned = subject([
+        (0.0, 1.0),
+        (360.0, 3.0),
+        (9.9, 4.0),
+        (350.1, 6.0),
+        (-90.0, 7.0),
+        (270.0, 9.0),
+        (180.0, 11.0),
+    ]);
     let analysis = analyse(&[subject([(0.0, 1.0), (90.0, 2.0), (270.0, 2.0)]), turned]);
-    let means: Vec<_> = analysis.overall.means.iter().map(|mean| (mean.angle, mean.time)).collect();
+    let means: Vec<_> = analysis
+        .overall
+        .means
+        .iter()
+        .map(|mean| (mean.angle, mean.time))
+        .collect();
     assert_eq!(means, [(0.0, 2.0), (9.9, 5.0), (90.0, 8.0), (180.0, 11.0)]);
-    assert_eq!((analysis.subjects_left_out[0].angles, analysis.subjects_left_out[0].trials), (2, 3));
+    assert_eq!(
+        (
+            analysis.subjects_left_out[0].angles,
+            analysis.subjects_left_out[0].trials
+        ),
+        (2, 3)
+    );
     assert!(analysis.notes[0].contains("folded"));
-    assert_eq!(Options::default().run(&[subject([(0.0, 1.0)])]), Err(Error::TooFewAngles(1)));
+    assert_eq!(
+        Options::default().run(&[subject([(0.0, 1.0)])]),
+        Err(Error::TooFewAngles(1))
+    );
 }
 
 #[test]
 fn means_alone_are_fitted_without_cross_validation() {
     let analysis = analyse(&drawn(Model::Threshold, 1, 1, 40.0));
     let fit = &analysis.overall;
-    let squares: f64 = fit.means.iter().map(|mean| (mean.time - fit.linear.model.at(mean.angle)).powi(2)).sum();
+    let squares: f64 = fit
+        .means
+        .iter()
+        .map(|mean| (mean.time - fit.linear.model.at(mean.angle)).powi(2))
+        .sum();
     assert!((fit.noise - (squares / 14.0).sqrt()).abs() < 1e-9);
-    assert_eq!((fit.linear.cv_fit, fit.winners.cross_validation, fit.winners.criteria.bic), (None, None, Some(Model::Threshold)));
+    assert_eq!(
+        (
+            fit.linear.cv_fit,
+            fit.winners.cross_validation,
+            fit.winners.criteria.bic
+        ),
+        (None, None, Some(Model::Threshold))
+    );
     assert!(analysis.notes[0].contains("can't be done"));
 }
 
 #[test]
 fn flat_and_exact_data_give_no_nan_and_no_threshold() {
     let angles = Design::default().angles;
-    for (slope, wobble, each) in [(0.0, 0.0, 1), (0.0, 0.0, 3), (0.0, 1.0, 2), (14.4, 0.0, 1), (0.3, 0.0, 2)] {
-        let trials = (0..each).flat_map(|repeat| angles.iter().map(move |&angle| (angle, 1000.1 + slope * angle + wobble * f64::from(repeat))));
+    for (slope, wobble, each) in [
+        (0.0, 0.0, 1),
+        (0.0, 0.0, 3),
+        (0.0, 1.0, 2),
+        (14.4, 0.0, 1),
+        (0.3, 0.0, 2),
+    ] {
+        let trials = (0..each).flat_map(|repeat| {
+            angles
+                .iter()
+                .map(move |&angle| (angle, 1000.1 + slope * angle + wobble * f64::from(repeat)))
+        });
         let trials = subject(trials);
         let analysis = analyse(&[trials.clone(), trials.clone(), trials]);
-        assert!(!format!("{analysis:?}").contains("NaN"), "{slope} {wobble} {each}");
+        assert!(
+            !format!("{analysis:?}").contains("NaN"),
+            "{slope} {wobble} {each}"
+        );
         for fit in [&analysis.overall, &analysis.subjects[0]] {
-            let winners = [fit.winners.cross_validation, fit.winners.criteria.aic, Some(fit.winners.conventional)];
-            assert!(!winners.contains(&Some(Model::Threshold)), "{slope} {wobble} {each}");
+            let winners = [
+                fit.winners.cross_validation,
+                fit.winners.criteria.aic,
+                Some(fit.winners.conventional),
+            ];
+            assert!(
+                !winners.contains(&Some(Model::Threshold)),
+                "{slope} {wobble} {each}"
+            );
         }
     }
 }
@@ -150,7 +281,15 @@ fn flat_and_exact_data_give_no_nan_and_no_threshold() {
 #[test]
 fn a_level_on_one_angle_is_no_evidence_of_a_threshold() {
     let mut subjects = drawn(Model::Linear, 1, 4, 30.0);
-    subjects[0].trials.iter_mut().filter(|trial| trial.angle == 0.0).for_each(|trial| trial.time -= 600.0);
+    subjects[0]
+        .trials
+        .iter_mut()
+        .filter(|trial| trial.angle == 0.0)
+        .for_each(|trial| trial.time -= 600.0);
     let fit = analyse(&subjects).overall;
-    assert!(fit.level_on_one_angle && fit.conclusion.contains("no evidence of a threshold"), "{}", fit.conclusion);
+    assert!(
+        fit.level_on_one_angle && fit.conclusion.contains("no evidence of a threshold"),
+        "{}",
+        fit.conclusion
+    );
 }

@@ -42,12 +42,27 @@ pub(super) fn sentence(fit: &SubjectFit) -> String {
 
 pub(super) fn notes(subjects: &[Subject], fits: &[SubjectFit], balanced: bool) -> Vec<String> {
     let trials = || subjects.iter().flat_map(|subject| &subject.trials);
-    let folded = trials().filter(|trial| !(0.0..=180.0).contains(&trial.angle)).count();
+    let folded = trials()
+        .filter(|trial| !(0.0..=180.0).contains(&trial.angle))
+        .count();
     let not_positive = trials().filter(|trial| trial.time <= 0.0).count();
-    let unsplit = fits.iter().filter(|fit| fit.cross_validated_angles == 0).count();
-    let partly_split = fits.iter().filter(|fit| (1..fit.means.len()).contains(&fit.cross_validated_angles)).count();
-    let in_radians = trials().all(|trial| trial.angle.abs() <= 6.3) && trials().any(|trial| trial.angle > 3.2 && trial.angle.fract() != 0.0);
-    let whom = |count: usize| if count == fits.len() { String::new() } else { format!(" for {count} of {} subjects", fits.len()) };
+    let unsplit = fits
+        .iter()
+        .filter(|fit| fit.cross_validated_angles == 0)
+        .count();
+    let partly_split = fits
+        .iter()
+        .filter(|fit| (1..fit.means.len()).contains(&fit.cross_validated_angles))
+        .count();
+    let in_radians = trials().all(|trial| trial.angle.abs() <= 6.3)
+        && trials().any(|trial| trial.angle > 3.2 && trial.angle.fract() != 0.0);
+    let whom = |count: usize| {
+        if count == fits.len() {
+            String::new()
+        } else {
+            format!(" for {count} of {} subjects", fits.len())
+        }
+    };
     [
         (folded > 0, format!("Angles past 180° or below 0° were folded, so that 270° counts as 90° (rows: {folded}).")),
         (in_radians, "The angles were taken as degrees. If they are radians, convert them, or those past π won't be folded.".into()),

@@ -24,7 +24,9 @@ pub(super) struct Halves {
 
 impl Halves {
     pub fn by_set(trials: &[Trial], centre: f64) -> Option<Self> {
-        let (first, second): (Vec<_>, Vec<_>) = trials.iter().partition(|trial| trial.set == Some(Set::First));
+        let (first, second): (Vec<_>, Vec<_>) = trials
+            .iter()
+            .partition(|trial| trial.set == Some(Set::First));
         (!first.is_empty() && !second.is_empty()).then(|| Halves {
             centre,
             variance: half_variance(trials, centre, first.len()),
@@ -34,27 +36,44 @@ impl Halves {
 
     /// The sum of two subjects' halves.
     pub fn add(mut self, other: Self) -> Self {
-        for (mine, theirs) in self.values().zip(other.offsets.as_flattened().as_flattened()) {
+        for (mine, theirs) in self
+            .values()
+            .zip(other.offsets.as_flattened().as_flattened())
+        {
             *mine += theirs;
         }
-        Halves { centre: self.centre + other.centre, variance: self.variance + other.variance, ..self }
+        Halves {
+            centre: self.centre + other.centre,
+            variance: self.variance + other.variance,
+            ..self
+        }
     }
 
     /// Turns a sum over subjects into their mean.
     pub fn divided(mut self, subjects: f64) -> Self {
         self.values().for_each(|offset| *offset /= subjects);
-        Halves { centre: self.centre / subjects, variance: self.variance / (subjects * subjects), ..self }
+        Halves {
+            centre: self.centre / subjects,
+            variance: self.variance / (subjects * subjects),
+            ..self
+        }
     }
 
     fn values(&mut self) -> impl Iterator<Item = &mut f64> {
-        self.offsets.as_flattened_mut().as_flattened_mut().iter_mut()
+        self.offsets
+            .as_flattened_mut()
+            .as_flattened_mut()
+            .iter_mut()
     }
 }
 
 /// The variance of a half's mean, averaged over the two halves.
 fn half_variance(trials: &[Trial], centre: f64, in_first: usize) -> f64 {
     let (all, first) = (trials.len() as f64, in_first as f64);
-    let squares: f64 = trials.iter().map(|trial| (trial.time - centre) * (trial.time - centre)).sum();
+    let squares: f64 = trials
+        .iter()
+        .map(|trial| (trial.time - centre) * (trial.time - centre))
+        .sum();
     squares / (all - 1.0) * (1.0 / first + 1.0 / (all - first)) / 2.0
 }
 
@@ -68,7 +87,11 @@ pub(super) struct Halver {
 impl Halver {
     pub fn new(stream: Stream) -> Self {
         let uniforms = Variates::buffer(GROUPS * DRAWS_AT_ONCE);
-        Halver { variates: Variates::new(Level::new(), stream), used: uniforms.len(), uniforms }
+        Halver {
+            variates: Variates::new(Level::new(), stream),
+            used: uniforms.len(),
+            uniforms,
+        }
     }
 
     /// Selection sampling (Knuth, TAOCP vol. 2, 3.4.2): each trial joins the first half with the
@@ -95,7 +118,11 @@ impl Halver {
                 offsets.push([(sum * weights[0]).to_array(), (sum * weights[1]).to_array()]);
             }
         });
-        Some(Halves { centre, offsets, variance: half_variance(trials, centre, in_first) })
+        Some(Halves {
+            centre,
+            offsets,
+            variance: half_variance(trials, centre, in_first),
+        })
     }
 
     fn next_uniforms(&mut self) -> &[Draw] {
@@ -142,11 +169,23 @@ mod tests {
     #[test]
     fn every_half_is_equally_likely() {
         // The sum of any two of these times tells which two they are.
-        let trials = [1.0, 2.0, 4.0, 8.0, 16.0].map(|time| Trial { angle: 0.0, time, set: None });
+        let trials = [1.0, 2.0, 4.0, 8.0, 16.0].map(|time| Trial {
+            angle: 0.0,
+            time,
+            set: None,
+        });
         let (mut halver, centre) = (Halver::new(Stream::new(1)), mean_time(&trials));
         let halvings = (0..50).flat_map(|_| halver.halve(&trials, centre).unwrap().offsets);
-        let counts = halvings.flat_map(|[first, _]| first).map(|offset| (2.0 * (centre + offset)).round() as u32).counts();
+        let counts = halvings
+            .flat_map(|[first, _]| first)
+            .map(|offset| (2.0 * (centre + offset)).round() as u32)
+            .counts();
         assert_eq!(counts.len(), 10);
-        assert!(counts.iter().all(|(sum, count)| sum.count_ones() == 2 && (880..1120).contains(count)), "{counts:?}");
+        assert!(
+            counts
+                .iter()
+                .all(|(sum, count)| sum.count_ones() == 2 && (880..1120).contains(count)),
+            "{counts:?}"
+        );
     }
 }

@@ -27,7 +27,10 @@ impl Effort {
         const BUDGET: u64 = 16_000_000;
         let against_noise = series <= 100;
         let affordable = BUDGET / angles as u64 / if against_noise { 7 } else { 1 };
-        Effort { simulations: simulations.unwrap_or(affordable.clamp(64, 4000)), against_noise }
+        Effort {
+            simulations: simulations.unwrap_or(affordable.clamp(64, 4000)),
+            against_noise,
+        }
     }
 }
 
@@ -44,16 +47,31 @@ pub(super) struct Curves<'a> {
 
 impl Curves<'_> {
     pub fn identify(&self, effort: Effort, stream: Stream) -> Identification {
-        let Fits { linear, threshold, scores, total_squares } = *self.fits;
+        let Fits {
+            linear,
+            threshold,
+            scores,
+            total_squares,
+        } = *self.fits;
         let share_left = (1.0 - scores.conv_threshold) / (1.0 - scores.conv_linear).max(1e-12);
         // Without any noise, rounding would pick the winners.
         let least_noise = 1e-6 * total_squares.sqrt();
         // Both curves get the same draws, so that equal curves score exactly a half.
         let simulate = |means: &[f64], noise: f64| {
-            Outcomes::of(Sampler { fitter: self.fitter, means, noise: noise.max(least_noise), stream }, effort.simulations, share_left)
+            Outcomes::of(
+                Sampler {
+                    fitter: self.fitter,
+                    means,
+                    noise: noise.max(least_noise),
+                    stream,
+                },
+                effort.simulations,
+                share_left,
+            )
         };
         let curve = |departure: f64| -> Vec<f64> {
-            let at = |angle| linear.at(angle) + departure * (threshold.at(angle) - linear.at(angle));
+            let at =
+                |angle| linear.at(angle) + departure * (threshold.at(angle) - linear.at(angle));
             self.angles.iter().map(|&angle| at(angle)).collect()
         };
 
@@ -61,18 +79,39 @@ impl Curves<'_> {
         let by_luck = simulate(&line, self.noise_of_means);
         let gain = (scores.conv_threshold - scores.conv_linear) * total_squares;
         let is_real = gain > by_luck.gain.max(1e-12 * total_squares);
-        let shrunk = curve(if is_real { (1.0 - by_luck.gain / gain).sqrt() } else { 0.0 });
+        let shrunk = curve(if is_real {
+            (1.0 - by_luck.gain / gain).sqrt()
+        } else {
+            0.0
+        });
         let chance = |noise: f64, under_line: Option<f64>| {
             let under_line = under_line.unwrap_or_else(|| simulate(&line, noise).wins);
-            Chance::new(noise, under_line, if is_real { simulate(&shrunk, noise).wins } else { under_line })
+            Chance::new(
+                noise,
+                under_line,
+                if is_real {
+                    simulate(&shrunk, noise).wins
+                } else {
+                    under_line
+                },
+            )
         };
 
-        let under_line = if self.noise == self.noise_of_means { by_luck.wins } else { simulate(&line, self.noise).wins };
+        let under_line = if self.noise == self.noise_of_means {
+            by_luck.wins
+        } else {
+            simulate(&line, self.noise).wins
+        };
         let steps = (-6..=6).filter(|_| effort.against_noise && self.noise > 0.0);
         let simulations = effort.simulations as f64;
         Identification {
             corrected: chance(self.noise, Some(under_line)),
-            uncorrected: Chance::new(self.noise, under_line, simulate(&curve(1.0), self.noise).wins).chance,
+            uncorrected: Chance::new(
+                self.noise,
+                under_line,
+                simulate(&curve(1.0), self.noise).wins,
+            )
+            .chance,
             // The data count as one more draw, so that this is never 0.
             p_value: if gain > 1e-12 * total_squares && self.angles.len() > super::MIN_ANGLES {
                 (by_luck.as_good * simulations + 1.0) / (simulations + 1.0)
@@ -80,7 +119,9 @@ impl Curves<'_> {
                 1.0
             },
             simulations: effort.simulations,
-            against_noise: steps.map(|step| chance(self.noise * 2f64.powi(step).sqrt(), None)).collect(),
+            against_noise: steps
+                .map(|step| chance(self.noise * 2f64.powi(step).sqrt(), None))
+                .collect(),
         }
     }
 }
@@ -88,7 +129,10 @@ impl Curves<'_> {
 impl Chance {
     /// From how often the threshold model wins under each source.
     fn new(noise: f64, under_line: f64, under_threshold: f64) -> Self {
-        let exact = |value| Estimate { value, standard_error: 0.0 };
+        let exact = |value| Estimate {
+            value,
+            standard_error: 0.0,
+        };
         let posterior = Posterior::from_win_rates(noise, exact(under_line), exact(under_threshold));
         Chance {
             noise,
@@ -117,7 +161,11 @@ impl Outcomes {
             sink.sums.map(Lanes::to_array)
         });
         let [wins, gain, as_good] = sums.map(|lanes| lanes.iter().sum::<f64>() / subjects as f64);
-        Outcomes { wins, gain, as_good }
+        Outcomes {
+            wins,
+            gain,
+            as_good,
+        }
     }
 }
 
@@ -130,10 +178,19 @@ struct Sums<S: Simd> {
 impl<S: Simd> Sink<Lanes<S>> for Sums<S> {
     #[inline(always)]
     fn take(&mut self, fits: &Fits<Lanes<S>>, count: usize) {
-        let Fits { scores, total_squares, .. } = *fits;
+        let Fits {
+            scores,
+            total_squares,
+            ..
+        } = *fits;
         let (zero, one) = (total_squares.whole(0), total_squares.whole(1));
-        let weight = if count == LANES { one } else { one.first(count) };
-        let as_good = ((one - scores.conv_linear) * one.splat(self.share_left)).at_least(one - scores.conv_threshold);
+        let weight = if count == LANES {
+            one
+        } else {
+            one.first(count)
+        };
+        let as_good = ((one - scores.conv_linear) * one.splat(self.share_left))
+            .at_least(one - scores.conv_threshold);
         let [wins, gain, as_good_so_far] = self.sums;
         self.sums = [
             wins + Lanes::select(scores.threshold_wins_cv(), weight, zero),

@@ -80,7 +80,10 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Options { seed: 1, simulations: None }
+        Options {
+            seed: 1,
+            simulations: None,
+        }
     }
 }
 
@@ -94,7 +97,9 @@ pub enum Error {
     #[error("either every trial has a set, or none has")]
     MixedSets,
     /// Nobody has enough angles; the most that anyone has is given.
-    #[error("a fit needs {MIN_ANGLES} different angles from 0° to 180°, and no subject has more than {0}")]
+    #[error(
+        "a fit needs {MIN_ANGLES} different angles from 0° to 180°, and no subject has more than {0}"
+    )]
     TooFewAngles(usize),
     /// There are too many different angles.
     #[error("there are {0} different angles, and the limit is {MAX_ANGLES}: round them")]
@@ -109,9 +114,17 @@ impl Options {
     pub fn run(&self, subjects: &[Subject]) -> Result<Analysis, Error> {
         let by_set = self.check(subjects)?;
         let grouped: Vec<_> = subjects.par_iter().map(Grouped::new).collect();
-        let (enough, too_few): (Vec<_>, Vec<_>) = grouped.iter().partition(|subject| subject.angles() >= MIN_ANGLES);
+        let (enough, too_few): (Vec<_>, Vec<_>) = grouped
+            .iter()
+            .partition(|subject| subject.angles() >= MIN_ANGLES);
         if enough.is_empty() {
-            return Err(Error::TooFewAngles(too_few.iter().map(|subject| subject.angles()).max().unwrap_or(0)));
+            return Err(Error::TooFewAngles(
+                too_few
+                    .iter()
+                    .map(|subject| subject.angles())
+                    .max()
+                    .unwrap_or(0),
+            ));
         }
         let angles = points::different_angles(&enough);
         if angles > MAX_ANGLES {
@@ -119,13 +132,20 @@ impl Options {
         }
 
         let stream = Stream::new(self.seed);
-        let effort = Effort::new(self.simulations, enough.len(), enough.iter().map(|subject| subject.angles()).sum());
+        let effort = Effort::new(
+            self.simulations,
+            enough.len(),
+            enough.iter().map(|subject| subject.angles()).sum(),
+        );
         let fit_one = |index: u64, _| {
             let subject = enough[index as usize];
             // A stream of the subject's own keeps the halvings of different subjects independent.
             let stream = stream.branch(subject.fingerprint());
             let points = subject.points(by_set, stream.branch(0));
-            (vec![series::fit(subject.name, &points, effort, stream.branch(1))], Average::of(points))
+            (
+                vec![series::fit(subject.name, &points, effort, stream.branch(1))],
+                Average::of(points),
+            )
         };
         let merge = |(mut fits, average): (Vec<_>, Average), (more, other)| {
             fits.extend::<Vec<_>>(more);
@@ -135,10 +155,19 @@ impl Options {
         let balanced = average.is_balanced();
         let overall = match &fits[..] {
             [only] => only.clone(),
-            _ => series::fit("overall", &average.points(), Effort::new(self.simulations, 1, angles), stream),
+            _ => series::fit(
+                "overall",
+                &average.points(),
+                Effort::new(self.simulations, 1, angles),
+                stream,
+            ),
         };
 
-        let left_out = too_few.iter().map(|subject| LeftOut { subject: subject.name.into(), angles: subject.angles(), trials: subject.trials() });
+        let left_out = too_few.iter().map(|subject| LeftOut {
+            subject: subject.name.into(),
+            angles: subject.angles(),
+            trials: subject.trials(),
+        });
         Ok(Analysis {
             options: *self,
             halvings: (!by_set).then_some(halves::HALVINGS),
@@ -151,14 +180,24 @@ impl Options {
 
     /// Whether the trials come in sets.
     fn check(&self, subjects: &[Subject]) -> Result<bool, Error> {
-        if let Some(count) = self.simulations.filter(|count| !(1..=MAX_SIMULATIONS).contains(count)) {
+        if let Some(count) = self
+            .simulations
+            .filter(|count| !(1..=MAX_SIMULATIONS).contains(count))
+        {
             return Err(Error::Simulations(count));
         }
         let trials = || subjects.iter().flat_map(|subject| &subject.trials);
-        if let Some(value) = trials().flat_map(|trial| [trial.angle, trial.time]).find(|value| value.is_nan() || value.abs() > MAX_VALUE) {
+        if let Some(value) = trials()
+            .flat_map(|trial| [trial.angle, trial.time])
+            .find(|value| value.is_nan() || value.abs() > MAX_VALUE)
+        {
             return Err(Error::OutOfRange(value));
         }
         let by_set = trials().any(|trial| trial.set.is_some());
-        if trials().all(|trial| trial.set.is_some() == by_set) { Ok(by_set) } else { Err(Error::MixedSets) }
+        if trials().all(|trial| trial.set.is_some() == by_set) {
+            Ok(by_set)
+        } else {
+            Err(Error::MixedSets)
+        }
     }
 }

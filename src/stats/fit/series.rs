@@ -11,43 +11,97 @@ use crate::stats::{Criteria, Fits, Fitter, Line, Model, Threshold};
 const TIE: f64 = 1e-12;
 
 pub(super) fn fit(name: &str, points: &[Point], effort: Effort, stream: Stream) -> SubjectFit {
-    let (angles, times): (Vec<f64>, Vec<f64>) = points.iter().map(|point| (point.mean.angle, point.mean.time)).unzip();
+    let (angles, times): (Vec<f64>, Vec<f64>) = points
+        .iter()
+        .map(|point| (point.mean.angle, point.mean.time))
+        .unzip();
     let fitter = fitter(&angles);
-    let rounding = 1e-12 * times.iter().fold(1e-50, |largest, time| time.abs().max(largest));
+    let rounding = 1e-12
+        * times
+            .iter()
+            .fold(1e-50, |largest, time| time.abs().max(largest));
     let negligible = rounding * rounding * times.len() as f64;
     let fits = fitter.fit(&times, &times);
     let is_flat = fits.total_squares <= negligible;
-    let Fits { linear, threshold, scores, .. } = if is_flat { flat(fits, angles[0], times[0]) } else { fits };
+    let Fits {
+        linear,
+        threshold,
+        scores,
+        ..
+    } = if is_flat {
+        flat(fits, angles[0], times[0])
+    } else {
+        fits
+    };
     let (line_fit, threshold_fit) = (scores.conv_linear.min(1.0), scores.conv_threshold.min(1.0));
 
     let halved = halved(points);
-    let cv_fits = halved.as_ref().map(|(angles, halves)| halves::cross_validate(&self::fitter(angles), halves, negligible));
+    let cv_fits = halved
+        .as_ref()
+        .map(|(angles, halves)| halves::cross_validate(&self::fitter(angles), halves, negligible));
     let (noise, noise_of_means) = match &halved {
         Some((_, halves)) => {
-            let variance = halves.iter().map(|halves| halves.variance).sum::<f64>() / halves.len() as f64;
+            let variance =
+                halves.iter().map(|halves| halves.variance).sum::<f64>() / halves.len() as f64;
             (variance.sqrt(), (variance / 2.0).sqrt())
         }
         None => {
-            let squares: f64 = angles.iter().zip(&times).map(|(&angle, time)| (time - linear.at(angle)).powi(2)).sum();
-            let residual = if squares <= negligible { 0.0 } else { (squares / (angles.len() - 2) as f64).sqrt() };
+            let squares: f64 = angles
+                .iter()
+                .zip(&times)
+                .map(|(&angle, time)| (time - linear.at(angle)).powi(2))
+                .sum();
+            let residual = if squares <= negligible {
+                0.0
+            } else {
+                (squares / (angles.len() - 2) as f64).sqrt()
+            };
             (residual, residual)
         }
     };
 
-    let winner = |margin: f64| if margin > TIE { Model::Threshold } else { Model::Linear };
+    let winner = |margin: f64| {
+        if margin > TIE {
+            Model::Threshold
+        } else {
+            Model::Linear
+        }
+    };
     let by_share = |share: f64| winner(share * (1.0 - line_fit) - (1.0 - threshold_fit));
-    let curves = identification::Curves { fitter: &fitter, angles: &angles, fits: &fits, noise, noise_of_means };
+    let curves = identification::Curves {
+        fitter: &fitter,
+        angles: &angles,
+        fits: &fits,
+        noise,
+        noise_of_means,
+    };
     let mut fit = SubjectFit {
         subject: name.to_owned(),
-        linear: Fitted { model: linear, fit: line_fit, cv_fit: cv_fits.map(|[linear, _]| linear) },
-        threshold: Fitted { model: threshold, fit: threshold_fit, cv_fit: cv_fits.map(|[_, threshold]| threshold) },
+        linear: Fitted {
+            model: linear,
+            fit: line_fit,
+            cv_fit: cv_fits.map(|[linear, _]| linear),
+        },
+        threshold: Fitted {
+            model: threshold,
+            fit: threshold_fit,
+            cv_fit: cv_fits.map(|[_, threshold]| threshold),
+        },
         level_on_one_angle: threshold.threshold < angles[1],
         cross_validated_angles: halved.map_or(0, |(angles, _)| angles.len()),
         noise,
         winners: Winners {
             conventional: by_share(1.0),
-            cross_validation: cv_fits.map(|[linear, threshold]| if is_flat { Model::Linear } else { winner(threshold - linear) }),
-            criteria: Criteria::from_fn(|criterion| criterion.threshold_break_even(angles.len()).map(by_share)),
+            cross_validation: cv_fits.map(|[linear, threshold]| {
+                if is_flat {
+                    Model::Linear
+                } else {
+                    winner(threshold - linear)
+                }
+            }),
+            criteria: Criteria::from_fn(|criterion| {
+                criterion.threshold_break_even(angles.len()).map(by_share)
+            }),
         },
         identification: (!is_flat).then(|| curves.identify(effort, stream)),
         conclusion: String::new(),
@@ -64,14 +118,25 @@ fn fitter(angles: &[f64]) -> Fitter {
 /// Equal means give both models the same level, and nothing to explain.
 fn flat(fits: Fits, lowest_angle: f64, level: f64) -> Fits {
     Fits {
-        linear: Line { slope: 0.0, intercept: level },
-        threshold: Threshold { level, threshold: lowest_angle, slope: 0.0, intercept: level },
+        linear: Line {
+            slope: 0.0,
+            intercept: level,
+        },
+        threshold: Threshold {
+            level,
+            threshold: lowest_angle,
+            slope: 0.0,
+            intercept: level,
+        },
         ..fits.map(|_| 0.0)
     }
 }
 
 /// The angles that have two halves, if they are enough to fit and to stand for the rest.
 fn halved(points: &[Point]) -> Option<(Vec<f64>, Vec<&Halves>)> {
-    let (angles, halves): (Vec<_>, Vec<_>) = points.iter().filter_map(|point| Some((point.mean.angle, point.halves.as_ref()?))).unzip();
+    let (angles, halves): (Vec<_>, Vec<_>) = points
+        .iter()
+        .filter_map(|point| Some((point.mean.angle, point.halves.as_ref()?)))
+        .unzip();
     (angles.len() >= MIN_ANGLES.max(points.len().div_ceil(2))).then_some((angles, halves))
 }

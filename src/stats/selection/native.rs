@@ -13,7 +13,12 @@ use crate::stats::random::{Stream, Variates};
 /// Rows are drawn in batches of this many, which stay in the fastest cache.
 const BATCH_ROWS: usize = 128;
 
-pub(super) fn votes(level: Level, n: usize, options: &Options, progress: &(impl Fn(u64) + Sync)) -> Votes {
+pub(super) fn votes(
+    level: Level,
+    n: usize,
+    options: &Options,
+    progress: &(impl Fn(u64) + Sync),
+) -> Votes {
     let stream = Stream::new(options.seed).branch(n as u64);
     let chunk_size = ((1 << 18) / n).max(1).next_multiple_of(LANES) as u64;
     let work = |chunk, replicates| {
@@ -24,21 +29,36 @@ pub(super) fn votes(level: Level, n: usize, options: &Options, progress: &(impl 
     reduce_chunks(options.replicates, chunk_size, &work, &Votes::merge)
 }
 
-fn chunk_votes(level: Level, n: usize, options: &Options, stream: Stream, replicates: usize) -> Votes {
+fn chunk_votes(
+    level: Level,
+    n: usize,
+    options: &Options,
+    stream: Stream,
+    replicates: usize,
+) -> Votes {
     dispatch!(level, simd => draw(simd, n, options, stream, replicates))
 }
 
 #[inline(always)]
 fn draw<S: Simd>(simd: S, n: usize, options: &Options, stream: Stream, replicates: usize) -> Votes {
-    let (mut variates, mut shuffler) = (Variates::new(simd.level(), stream.branch(0)), stream.branch(1).rng());
-    let (mut uniforms, mut normals) = (Variates::buffer(2 * BATCH_ROWS), Variates::buffer(BATCH_ROWS));
+    let (mut variates, mut shuffler) = (
+        Variates::new(simd.level(), stream.branch(0)),
+        stream.branch(1).rng(),
+    );
+    let (mut uniforms, mut normals) = (
+        Variates::buffer(2 * BATCH_ROWS),
+        Variates::buffer(BATCH_ROWS),
+    );
     let mut used = BATCH_ROWS;
     // The rows are independent, so dealing them in turn is as random as any other first set of folds.
     // The second set is shuffled against it, once for all eight lanes.
     let first: Vec<u16> = (0..options.folds as u16).cycle().take(n).collect();
     let mut second = first.clone();
     let (effect, training_rows) = (Lanes::all(simd, options.effect), options.training_rows(n));
-    let (mut replicate, mut votes) = (Replicate::new(Lanes::all(simd, 0.0), options.folds), Votes::new(n));
+    let (mut replicate, mut votes) = (
+        Replicate::new(Lanes::all(simd, 0.0), options.folds),
+        Votes::new(n),
+    );
     for done in (0..replicates).step_by(LANES) {
         second.shuffle(&mut shuffler);
         for (row, (&first, &second)) in first.iter().zip(&second).enumerate() {
@@ -47,9 +67,16 @@ fn draw<S: Simd>(simd: S, n: usize, options: &Options, stream: Stream, replicate
                 variates.fill_normal(&mut normals);
                 used = 0;
             }
-            let (x1, x2) = (Lanes::widen(simd, &uniforms[2 * used]), Lanes::widen(simd, &uniforms[2 * used + 1]));
+            let (x1, x2) = (
+                Lanes::widen(simd, &uniforms[2 * used]),
+                Lanes::widen(simd, &uniforms[2 * used + 1]),
+            );
             let y = x1 + effect * x2 + Lanes::widen(simd, &normals[used]);
-            replicate.add_row([x1, x2, y], [first.into(), second.into()], row >= training_rows);
+            replicate.add_row(
+                [x1, x2, y],
+                [first.into(), second.into()],
+                row >= training_rows,
+            );
             used += 1;
         }
         let errors = replicate.finish();
@@ -67,8 +94,13 @@ mod tests {
 
     #[test]
     fn every_simd_level_gives_the_same_rates() {
-        let options = Options { replicates: 1001, ..Options::default() };
-        let rates = |level| [0, 1, 2, 3].map(|method| votes(level, 13, &options, &|_| ()).rate(method, false));
+        let options = Options {
+            replicates: 1001,
+            ..Options::default()
+        };
+        let rates = |level| {
+            [0, 1, 2, 3].map(|method| votes(level, 13, &options, &|_| ()).rate(method, false))
+        };
         for level in levels() {
             assert_eq!(rates(level), rates(Level::new()));
         }

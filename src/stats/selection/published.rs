@@ -9,7 +9,10 @@ type Table = &'static [(Method, &'static [f64])];
 pub(super) const SIZES: [usize; 4] = [10, 100, 1000, 10_000];
 
 /// From 2,000 replicates.
-pub(super) const POST: Table = &[(Method::Cv, &[0.7260, 0.6430, 0.6585, 0.6405]), (Method::Validation, &[0.6195, 0.6275, 0.6220, 0.6240])];
+pub(super) const POST: Table = &[
+    (Method::Cv, &[0.7260, 0.6430, 0.6585, 0.6405]),
+    (Method::Validation, &[0.6195, 0.6275, 0.6220, 0.6240]),
+];
 
 /// From 200 replicates, in a comment by A.-N. Spiess.
 pub(super) const COMMENT: Table = &[
@@ -20,5 +23,7 @@ pub(super) const COMMENT: Table = &[
 
 pub(super) fn rate(table: Table, method: Method, n: usize) -> Option<f64> {
     let (_, rates) = table.iter().find(|(row, _)| *row == method)?;
-    rates.get(SIZES.iter().position(|&size| size == n)?).copied()
+    rates
+        .get(SIZES.iter().position(|&size| size == n)?)
+        .copied()
 }

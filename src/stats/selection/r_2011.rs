@@ -12,9 +12,13 @@ pub(super) struct Generator(Mt);
 
 impl Generator {
     pub fn new(seed: u32) -> Self {
-        let mut scrambled = std::iter::successors(Some(seed), |s| Some(s.wrapping_mul(69_069).wrapping_add(1))).skip(52);
+        let mut scrambled =
+            std::iter::successors(Some(seed), |s| Some(s.wrapping_mul(69_069).wrapping_add(1)))
+                .skip(52);
         // `Mt` is built from 624 outputs, and so from the state's words as they would leave it.
-        Generator(Mt::from(std::array::from_fn::<u32, 624, _>(|_| temper(scrambled.next().unwrap_or_default()))))
+        Generator(Mt::from(std::array::from_fn::<u32, 624, _>(|_| {
+            temper(scrambled.next().unwrap_or_default())
+        })))
     }
 
     fn uniform(&mut self) -> f64 {
@@ -47,7 +51,11 @@ impl Generator {
             self.deal(options.folds, &mut pool, &mut second);
             for row in 0..n {
                 let y = x1[row] + options.effect * x2[row] + noise[row];
-                replicate.add_row([x1[row], x2[row], y], [first[row], second[row]], row >= training_rows);
+                replicate.add_row(
+                    [x1[row], x2[row], y],
+                    [first[row], second[row]],
+                    row >= training_rows,
+                );
             }
             votes.count(&replicate.finish());
             progress(n as u64);

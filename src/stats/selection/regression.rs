@@ -13,13 +13,26 @@ struct Sums<T> {
 impl<T: Number> Sums<T> {
     #[inline(always)]
     fn none(zero: T) -> Self {
-        Sums { rows: 0, terms: [zero; 9] }
+        Sums {
+            rows: 0,
+            terms: [zero; 9],
+        }
     }
 
     #[inline(always)]
     fn of_row(x1: T, x2: T, y: T) -> Self {
         let product = |left: T, right: T| (left * right).stored();
-        let terms = [x1, x2, y, product(x1, x1), product(x1, x2), product(x2, x2), product(x1, y), product(x2, y), product(y, y)];
+        let terms = [
+            x1,
+            x2,
+            y,
+            product(x1, x1),
+            product(x1, x2),
+            product(x2, x2),
+            product(x1, y),
+            product(x2, y),
+            product(y, y),
+        ];
         Sums { rows: 1, terms }
     }
 
@@ -45,8 +58,16 @@ impl<T: Number> Sums<T> {
     fn errors_on(&self, test: &Self) -> Pair<T> {
         let [a, b, y, aa, ab, bb, ay, by, _] = self.terms;
         let rows = a.whole(self.rows);
-        let (mean_a, mean_b, mean_y) = ((a / rows).stored(), (b / rows).stored(), (y / rows).stored());
-        let (aa, ab, bb) = ((aa - mean_a * a).stored(), (ab - mean_a * b).stored(), (bb - mean_b * b).stored());
+        let (mean_a, mean_b, mean_y) = (
+            (a / rows).stored(),
+            (b / rows).stored(),
+            (y / rows).stored(),
+        );
+        let (aa, ab, bb) = (
+            (aa - mean_a * a).stored(),
+            (ab - mean_a * b).stored(),
+            (bb - mean_b * b).stored(),
+        );
         let (ay, by) = ((ay - mean_a * y).stored(), (by - mean_b * y).stored());
         // x2's coefficient comes from the part of x2 that x1 does not predict.
         let (slope, overlap) = ((ay / aa).stored(), (ab / aa).stored());
@@ -54,7 +75,11 @@ impl<T: Number> Sums<T> {
         let adjusted = (slope - overlap * extra).stored();
         Pair {
             smaller: test.error((mean_y - slope * mean_a).stored(), slope, a.whole(0)),
-            larger: test.error((mean_y - adjusted * mean_a - extra * mean_b).stored(), adjusted, extra),
+            larger: test.error(
+                (mean_y - adjusted * mean_a - extra * mean_b).stored(),
+                adjusted,
+                extra,
+            ),
         }
     }
 
@@ -101,7 +126,11 @@ impl<T: Number> Replicate<T> {
     #[inline(always)]
     pub fn new(zero: T, folds: usize) -> Self {
         let none = Sums::none(zero);
-        Replicate { zero, folds: [vec![none; folds], vec![none; folds]], held_out: none }
+        Replicate {
+            zero,
+            folds: [vec![none; folds], vec![none; folds]],
+            held_out: none,
+        }
     }
 
     /// Adds a row that is in these folds of the two sets, counting from 0.
@@ -137,7 +166,10 @@ impl<T: Number> Replicate<T> {
 
     #[inline(always)]
     fn cross_validate(&self, whole: &Sums<T>, set: usize) -> Pair<T> {
-        let mut total = Pair { smaller: self.zero, larger: self.zero };
+        let mut total = Pair {
+            smaller: self.zero,
+            larger: self.zero,
+        };
         for fold in &self.folds[set] {
             let errors = whole.without(fold).errors_on(fold);
             total.smaller = (total.smaller + errors.smaller).stored();
@@ -151,7 +183,10 @@ impl<T: Copy> Errors<T> {
     /// Converts each error, to take one SIMD lane out for instance.
     #[inline(always)]
     pub fn map<U>(&self, convert: impl Fn(T) -> U) -> Errors<U> {
-        let pair = |pair: Pair<T>| Pair { smaller: convert(pair.smaller), larger: convert(pair.larger) };
+        let pair = |pair: Pair<T>| Pair {
+            smaller: convert(pair.smaller),
+            larger: convert(pair.larger),
+        };
         Errors {
             first_folds: pair(self.first_folds),
             second_folds: convert(self.second_folds),

@@ -66,16 +66,43 @@ pub(crate) struct Votes {
 
 impl Votes {
     pub fn new(n: usize) -> Self {
-        let shares = Criterion::ALL.map(|criterion| criterion.break_even(n, 2, 3).expect("6 rows suffice for every criterion"));
-        Votes { n, shares, replicates: 0, for_smaller: [0; 7] }
+        let shares = Criterion::ALL.map(|criterion| {
+            criterion
+                .break_even(n, 2, 3)
+                .expect("6 rows suffice for every criterion")
+        });
+        Votes {
+            n,
+            shares,
+            replicates: 0,
+            for_smaller: [0; 7],
+        }
     }
 
     #[inline(always)]
     pub fn count(&mut self, errors: &Errors<f64>) {
-        let Errors { first_folds, second_folds, held_out, residual } = *errors;
-        let [adj_r2, aic, aicc, bic] = self.shares.map(|share| residual.smaller * share < residual.larger);
-        let (cv, shared) = (first_folds.smaller < second_folds, first_folds.smaller < first_folds.larger);
-        let picks = [cv, shared, held_out.smaller < held_out.larger, adj_r2, aic, aicc, bic];
+        let Errors {
+            first_folds,
+            second_folds,
+            held_out,
+            residual,
+        } = *errors;
+        let [adj_r2, aic, aicc, bic] = self
+            .shares
+            .map(|share| residual.smaller * share < residual.larger);
+        let (cv, shared) = (
+            first_folds.smaller < second_folds,
+            first_folds.smaller < first_folds.larger,
+        );
+        let picks = [
+            cv,
+            shared,
+            held_out.smaller < held_out.larger,
+            adj_r2,
+            aic,
+            aicc,
+            bic,
+        ];
         for (count, picked) in self.for_smaller.iter_mut().zip(picks) {
             *count += u64::from(picked);
         }
@@ -84,13 +111,20 @@ impl Votes {
 
     pub fn merge(self, other: Votes) -> Votes {
         let for_smaller = std::array::from_fn(|i| self.for_smaller[i] + other.for_smaller[i]);
-        Votes { replicates: self.replicates + other.replicates, for_smaller, ..self }
+        Votes {
+            replicates: self.replicates + other.replicates,
+            for_smaller,
+            ..self
+        }
     }
 
     /// `comparable` says that the design is the post's, so that its figures belong beside these.
     pub fn rate(&self, index: usize, comparable: bool) -> Rate {
         let method = Method::ALL[index];
-        let Estimate { value: rate, standard_error } = Estimate::share(self.for_smaller[index] as f64, self.replicates as f64);
+        let Estimate {
+            value: rate,
+            standard_error,
+        } = Estimate::share(self.for_smaller[index] as f64, self.replicates as f64);
         Rate {
             method,
             n: self.n,

@@ -45,7 +45,13 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Options { design: Design::default(), sources: Model::BOTH.into(), subjects: 100_000, seed: 1, target: None }
+        Options {
+            design: Design::default(),
+            sources: Model::BOTH.into(),
+            subjects: 100_000,
+            seed: 1,
+            target: None,
+        }
     }
 }
 
@@ -96,9 +102,21 @@ impl Options {
     /// Simulates on rayon's current threads, in constant memory. `progress` hears of subjects as they are finished.
     pub fn run(&self, progress: impl Fn(u64) + Sync) -> Result<Simulation, Error> {
         let study = Study::new(self)?;
-        let cells = self.cells().map(|(source, noise)| study.cell(source, self.sampler(&study, source, noise), self.subjects, &progress));
+        let cells = self.cells().map(|(source, noise)| {
+            study.cell(
+                source,
+                self.sampler(&study, source, noise),
+                self.subjects,
+                &progress,
+            )
+        });
         let scan = |target| target::scan(&study, self, target, &progress);
-        let mut simulation = Simulation { options: self.clone(), cells: cells.collect(), posteriors: Vec::new(), scan: self.target.map(scan) };
+        let mut simulation = Simulation {
+            options: self.clone(),
+            cells: cells.collect(),
+            posteriors: Vec::new(),
+            scan: self.target.map(scan),
+        };
         simulation.posteriors = Posterior::of(&simulation.paper_cells());
         Ok(simulation)
     }
@@ -106,7 +124,9 @@ impl Options {
     /// Checks the options, and counts the subjects that [`run`](Self::run) draws in all.
     pub fn total_subjects(&self) -> Result<u64, Error> {
         let study = Study::new(self)?;
-        let scanned = self.target.map_or(0, |_| target::total_subjects(&study, self));
+        let scanned = self
+            .target
+            .map_or(0, |_| target::total_subjects(&study, self));
         Ok(self.cells().count() as u64 * self.subjects + scanned)
     }
 
@@ -121,17 +141,35 @@ impl Options {
         self.cells().try_for_each(|(source, noise)| {
             let sampler = self.sampler(&study, source, noise);
             let size = sampler.chunk_size();
-            let work = |chunk, count| prepare(Batch { source, noise, start: chunk * size, subjects: sampler.subjects(Level::new(), chunk, count) });
+            let work = |chunk, count| {
+                prepare(Batch {
+                    source,
+                    noise,
+                    start: chunk * size,
+                    subjects: sampler.subjects(Level::new(), chunk, count),
+                })
+            };
             for_each_chunk(self.subjects, size, work, &mut take)
         })
     }
 
     fn cells(&self) -> impl Iterator<Item = (Model, f64)> {
-        iproduct!(self.sources.iter().copied().unique(), self.design.noise.iter().copied().unique_by(|noise| noise.to_bits()))
+        iproduct!(
+            self.sources.iter().copied().unique(),
+            self.design
+                .noise
+                .iter()
+                .copied()
+                .unique_by(|noise| noise.to_bits())
+        )
     }
 
     fn sampler<'a>(&self, study: &'a Study, source: Model, noise: f64) -> Sampler<'a> {
-        study.sampler(source, noise, Stream::new(self.seed).branch(noise.to_bits()))
+        study.sampler(
+            source,
+            noise,
+            Stream::new(self.seed).branch(noise.to_bits()),
+        )
     }
 }
 
@@ -145,21 +183,41 @@ struct Study {
 impl Study {
     fn new(options: &Options) -> Result<Self, Error> {
         limits::check_options(options)?;
-        let study = Study { fitter: options.design.fitter()?, means: Model::BOTH.map(|source| options.design.means(source)) };
+        let study = Study {
+            fitter: options.design.fitter()?,
+            means: Model::BOTH.map(|source| options.design.means(source)),
+        };
         limits::check_noise(&study, &options.design.noise)?;
         Ok(study)
     }
 
     fn sampler(&self, source: Model, noise: f64, stream: Stream) -> Sampler<'_> {
-        Sampler { fitter: &self.fitter, means: &self.means[source as usize], noise, stream: stream.branch(source as u64) }
+        Sampler {
+            fitter: &self.fitter,
+            means: &self.means[source as usize],
+            noise,
+            stream: stream.branch(source as u64),
+        }
     }
 
     /// The range of the noise-free times, over both sources.
     fn span(&self) -> (f64, f64) {
-        self.means.iter().flatten().copied().minmax().into_option().unwrap_or_default()
+        self.means
+            .iter()
+            .flatten()
+            .copied()
+            .minmax()
+            .into_option()
+            .unwrap_or_default()
     }
 
-    fn cell(&self, source: Model, sampler: Sampler, subjects: u64, progress: &(impl Fn(u64) + Sync)) -> SimulatedCell {
+    fn cell(
+        &self,
+        source: Model,
+        sampler: Sampler,
+        subjects: u64,
+        progress: &(impl Fn(u64) + Sync),
+    ) -> SimulatedCell {
         let work = |chunk, count| {
             let totals = sampler.totals(Level::new(), chunk, count);
             progress(count);
@@ -169,8 +227,18 @@ impl Study {
         let right = |criterion: Criterion| {
             criterion.threshold_break_even(sampler.means.len())?;
             let (wins, subjects) = (totals.threshold_wins[criterion as usize], subjects as f64);
-            Some(Estimate::share(if source == Model::Threshold { wins } else { subjects - wins }, subjects))
+            Some(Estimate::share(
+                if source == Model::Threshold {
+                    wins
+                } else {
+                    subjects - wins
+                },
+                subjects,
+            ))
         };
-        SimulatedCell { cell: totals.tally.summarise(source, sampler.noise), criteria: Criteria::from_fn(right) }
+        SimulatedCell {
+            cell: totals.tally.summarise(source, sampler.noise),
+            criteria: Criteria::from_fn(right),
+        }
     }
 }

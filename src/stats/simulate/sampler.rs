@@ -28,12 +28,18 @@ pub(crate) trait Sink<T> {
 impl Sampler<'_> {
     /// Subjects in a chunk: about a millisecond's work.
     pub fn chunk_size(&self) -> u64 {
-        ((1 << 18) / self.means.len()).max(1).next_multiple_of(LANES) as u64
+        ((1 << 18) / self.means.len())
+            .max(1)
+            .next_multiple_of(LANES) as u64
     }
 
     /// The sums over a chunk's subjects.
     pub fn totals(&self, level: Level, chunk: u64, subjects: u64) -> Totals {
-        let shares = Criterion::ALL.map(|criterion| criterion.threshold_break_even(self.means.len()).unwrap_or(0.0));
+        let shares = Criterion::ALL.map(|criterion| {
+            criterion
+                .threshold_break_even(self.means.len())
+                .unwrap_or(0.0)
+        });
         dispatch!(level, simd => {
             let mut sink = LaneTotals { shares, whole_groups: None, rest: Vec::new() };
             self.draw(simd, chunk, subjects, &mut sink);
@@ -49,7 +55,13 @@ impl Sampler<'_> {
     }
 
     #[inline(always)]
-    pub fn draw<S: Simd>(&self, simd: S, chunk: u64, subjects: u64, sink: &mut impl Sink<Lanes<S>>) {
+    pub fn draw<S: Simd>(
+        &self,
+        simd: S,
+        chunk: u64,
+        subjects: u64,
+        sink: &mut impl Sink<Lanes<S>>,
+    ) {
         let points = self.means.len();
         let mut variates = Variates::new(simd.level(), self.stream.branch(chunk));
         let mut draws = Variates::buffer((BATCH_DRAWS / (2 * points)).max(1) * 2 * points);
@@ -93,7 +105,10 @@ pub(crate) struct Totals<T = f64> {
 impl<T: Number<Scalar = f64>> Totals<T> {
     #[inline(always)]
     fn about(origin: Scores<T>) -> Self {
-        Totals { tally: Tally::about(origin), threshold_wins: [origin.set_r.whole(0); 4] }
+        Totals {
+            tally: Tally::about(origin),
+            threshold_wins: [origin.set_r.whole(0); 4],
+        }
     }
 
     #[inline(always)]
@@ -102,15 +117,24 @@ impl<T: Number<Scalar = f64>> Totals<T> {
         let (zero, one) = (scores.set_r.whole(0), scores.set_r.whole(1));
         let (line_error, threshold_error) = (one - scores.conv_linear, one - scores.conv_threshold);
         for (wins, &share) in self.threshold_wins.iter_mut().zip(shares) {
-            *wins = *wins + T::select(threshold_error.at_least(line_error * one.splat(share)), zero, one);
+            *wins = *wins
+                + T::select(
+                    threshold_error.at_least(line_error * one.splat(share)),
+                    zero,
+                    one,
+                );
         }
     }
 }
 
 impl Totals {
     pub fn merge(self, other: Totals) -> Totals {
-        let threshold_wins = std::array::from_fn(|i| self.threshold_wins[i] + other.threshold_wins[i]);
-        Totals { tally: self.tally.merge(other.tally), threshold_wins }
+        let threshold_wins =
+            std::array::from_fn(|i| self.threshold_wins[i] + other.threshold_wins[i]);
+        Totals {
+            tally: self.tally.merge(other.tally),
+            threshold_wins,
+        }
     }
 }
 
@@ -148,7 +172,10 @@ impl<S: Simd> LaneTotals<S> {
             totals.push(&fits.scores, &self.shares);
             totals
         });
-        lanes.chain(rest).reduce(Totals::merge).expect("a chunk has a subject")
+        lanes
+            .chain(rest)
+            .reduce(Totals::merge)
+            .expect("a chunk has a subject")
     }
 }
 
@@ -162,10 +189,19 @@ mod tests {
     fn every_simd_level_gives_the_same_bits() {
         let design = Design::default();
         let (fitter, means) = (design.fitter().unwrap(), design.means(Model::Threshold));
-        let sampler = Sampler { fitter: &fitter, means: &means, noise: 425.0, stream: Stream::new(3) };
+        let sampler = Sampler {
+            fitter: &fitter,
+            means: &means,
+            noise: 425.0,
+            stream: Stream::new(3),
+        };
         let results = |level| {
             let totals = sampler.totals(level, 0, 1003);
-            (totals.tally.summarise(Model::Threshold, 425.0), totals.threshold_wins, sampler.subjects(level, 0, 1003))
+            (
+                totals.tally.summarise(Model::Threshold, 425.0),
+                totals.threshold_wins,
+                sampler.subjects(level, 0, 1003),
+            )
         };
         for level in levels() {
             assert!(results(level) == results(Level::new()), "{level:?}");

@@ -9,7 +9,10 @@ use crate::stats::random::Stream;
 use crate::stats::{Estimate, Model, Posterior};
 
 /// Each decade of the grid has these steps, about 12% apart (the R20 series of preferred numbers).
-const STEPS: [u16; 20] = [100, 112, 125, 140, 160, 180, 200, 224, 250, 280, 315, 355, 400, 450, 500, 560, 630, 710, 800, 900];
+const STEPS: [u16; 20] = [
+    100, 112, 125, 140, 160, 180, 200, 224, 250, 280, 315, 355, 400, 450, 500, 560, 630, 710, 800,
+    900,
+];
 
 /// The paper's Figure 2 on a grid of noise levels, and where it reaches a target.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -44,12 +47,39 @@ pub(super) fn total_subjects(study: &Study, options: &Options) -> u64 {
     2 * levels(study, options).len() as u64 * subjects(options)
 }
 
-pub(super) fn scan(study: &Study, options: &Options, target: f64, progress: &(impl Fn(u64) + Sync)) -> Scan {
+pub(super) fn scan(
+    study: &Study,
+    options: &Options,
+    target: f64,
+    progress: &(impl Fn(u64) + Sync),
+) -> Scan {
     // Every level scales the same draws, so sampling error shifts the curve but does not make it jagged.
     let (stream, subjects) = (Stream::new(options.seed), subjects(options));
-    let at_level = |noise| Model::BOTH.map(|source| study.cell(source, study.sampler(source, noise, stream), subjects, progress).cell);
-    let grid = Posterior::of(&levels(study, options).into_iter().flat_map(at_level).collect_vec());
-    Scan { target, subjects, linear: ranges(&grid, target, |at| at.linear), threshold: ranges(&grid, target, |at| at.threshold), grid }
+    let at_level = |noise| {
+        Model::BOTH.map(|source| {
+            study
+                .cell(
+                    source,
+                    study.sampler(source, noise, stream),
+                    subjects,
+                    progress,
+                )
+                .cell
+        })
+    };
+    let grid = Posterior::of(
+        &levels(study, options)
+            .into_iter()
+            .flat_map(at_level)
+            .collect_vec(),
+    );
+    Scan {
+        target,
+        subjects,
+        linear: ranges(&grid, target, |at| at.linear),
+        threshold: ranges(&grid, target, |at| at.threshold),
+        grid,
+    }
 }
 
 /// From far below the threshold source's departure from a straight line, to where noise swamps both sources.
@@ -57,9 +87,19 @@ fn levels(study: &Study, options: &Options) -> Vec<f64> {
     let (low, high) = study.span();
     let curve = &study.means[Model::Threshold as usize];
     let line = study.fitter.fit(curve, curve).linear;
-    let departure = options.design.angles.iter().zip(curve).map(|(&angle, mean)| (mean - line.at(angle)).abs()).fold(0.0, f64::max);
+    let departure = options
+        .design
+        .angles
+        .iter()
+        .zip(curve)
+        .map(|(&angle, mean)| (mean - line.at(angle)).abs())
+        .fold(0.0, f64::max);
     let least = least_noise(study);
-    let span = if high - low > least { high - low } else { options.design.noise[0] };
+    let span = if high - low > least {
+        high - low
+    } else {
+        options.design.noise[0]
+    };
     let bottom = (if departure > least { departure } else { span } / 100.0).max(least);
     let top = span * (curve.len() as f64).sqrt();
     let level = |(decade, step): (i32, u16)| match f64::from(10).powi(decade.abs()) {
@@ -67,17 +107,29 @@ fn levels(study: &Study, options: &Options) -> Vec<f64> {
         power => f64::from(step) * power,
     };
     let grid = (-15..30).cartesian_product(STEPS).map(level);
-    grid.skip_while(|&noise| noise < bottom).take_while_inclusive(|&noise| noise < top).collect()
+    grid.skip_while(|&noise| noise < bottom)
+        .take_while_inclusive(|&noise| noise < top)
+        .collect()
 }
 
-fn ranges(grid: &[Posterior], target: f64, probability: impl Fn(&Posterior) -> Option<Estimate>) -> Vec<NoiseRange> {
+fn ranges(
+    grid: &[Posterior],
+    target: f64,
+    probability: impl Fn(&Posterior) -> Option<Estimate>,
+) -> Vec<NoiseRange> {
     let value = |index: usize| probability(&grid[index]).map(|estimate| estimate.value);
     let crossing = |inside: usize, outside: usize| match (value(inside), value(outside)) {
-        (Some(high), Some(low)) => grid[inside].noise + (grid[outside].noise - grid[inside].noise) * (high - target) / (high - low),
+        (Some(high), Some(low)) => {
+            grid[inside].noise
+                + (grid[outside].noise - grid[inside].noise) * (high - target) / (high - low)
+        }
         _ => grid[inside].noise,
     };
     let runs = (0..grid.len()).chunk_by(|&index| value(index).is_some_and(|value| value >= target));
-    let ends = runs.into_iter().filter(|(reaches, _)| *reaches).filter_map(|(_, run)| run.minmax().into_option());
+    let ends = runs
+        .into_iter()
+        .filter(|(reaches, _)| *reaches)
+        .filter_map(|(_, run)| run.minmax().into_option());
     ends.map(|(first, last)| NoiseRange {
         from: (first > 0).then(|| crossing(first, first - 1)),
         to: (last + 1 < grid.len()).then(|| crossing(last, last + 1)),
@@ -91,9 +143,32 @@ mod tests {
 
     #[test]
     fn a_curve_that_rises_and_falls_gives_each_range() {
-        let point = |(noise, value)| Posterior { noise, linear: Some(Estimate { value, standard_error: 0.0 }), threshold: None };
-        let grid = [(10.0, 1.0), (20.0, 0.5), (30.0, 0.75), (40.0, 1.0), (50.0, 0.5)].map(point);
-        let expected = [NoiseRange { from: None, to: Some(15.0) }, NoiseRange { from: Some(30.0), to: Some(45.0) }];
+        let point = |(noise, value)| Posterior {
+            noise,
+            linear: Some(Estimate {
+                value,
+                standard_error: 0.0,
+            }),
+            threshold: None,
+        };
+        let grid = [
+            (10.0, 1.0),
+            (20.0, 0.5),
+            (30.0, 0.75),
+            (40.0, 1.0),
+            (50.0, 0.5),
+        ]
+        .map(point);
+        let expected = [
+            NoiseRange {
+                from: None,
+                to: Some(15.0),
+            },
+            NoiseRange {
+                from: Some(30.0),
+                to: Some(45.0),
+            },
+        ];
         assert_eq!(ranges(&grid, 0.75, |at| at.linear), expected);
         assert_eq!(ranges(&grid, 0.75, |at| at.threshold), []);
     }
