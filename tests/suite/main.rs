@@ -1,6 +1,5 @@
 //! The integration tests, as one binary.
 
-#[cfg(unix)]
 mod cases;
 mod check;
 mod disk_boot;
@@ -12,6 +11,7 @@ mod fitter;
 mod native_commands;
 mod picture;
 mod program_files;
+#[cfg(unix)]
 mod pty;
 mod real;
 mod replay;
