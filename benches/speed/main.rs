@@ -2,6 +2,7 @@
 
 mod fit;
 mod numpy;
+mod disk;
 mod replay;
 mod programs;
 mod selection;
@@ -18,5 +19,6 @@ fn main() {
     simulate::bench(&mut criterion);
     selection::bench(&mut criterion);
     fit::bench(&mut criterion);
+    disk::bench(&mut criterion);
     criterion.final_summary();
 }

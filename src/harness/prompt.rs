@@ -92,7 +92,13 @@ pub fn load(machine: &mut Machine, program: &Program) -> Result<(), StartError> 
 /// Types `HOME:RUN` at the prompt and passes its echo, so that whatever is printed next is the program's.
 pub fn start(machine: &mut Machine) -> Result<(), StartError> {
     machine.discard_typed_keys();
-    machine.type_keys("HOME:RUN\n");
+    // A disk system takes a program's commands only if it has seen the RUN, as a line of its own.
+    let has_disk = machine.disk(0).is_some();
+    machine.type_keys(if has_disk {
+        "HOME\nRUN\n"
+    } else {
+        "HOME:RUN\n"
+    });
     let limit = machine.cycles() + PATIENCE;
     // Stepping leaves the caller's stops alone.
     while machine.cycles() < limit {

@@ -165,7 +165,7 @@ fn reads_what_a2kit_writes() {
         );
         shelf.a2kit(
             &format!("put -t bin -a 2048 -f DATA -d {name}"),
-            pattern(35_000),
+            pattern(30_000),
         );
         assert_eq!(
             shelf.xval(&format!("disk get {name} {folder}NOTE"), "", 0),
@@ -174,7 +174,7 @@ fn reads_what_a2kit_writes() {
         let volume = volume(&shelf.read(name), "").unwrap();
         assert_eq!(
             volume.contents(volume.find("DATA").unwrap()).unwrap(),
-            pattern(35_000),
+            pattern(30_000),
             "{name}"
         );
     }

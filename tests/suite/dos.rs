@@ -3,6 +3,12 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
+use xval::cpu::Core;
+use xval::disk::Image;
+use xval::harness::study::{Listing, ReplayOptions, Rig};
+use xval::machine::{Config, DiskActivity, Machine, Rom, Stop};
+use xval::stats::Model;
+
 use crate::disk_support::{Shelf, assert_has};
 
 #[test]
@@ -138,4 +144,88 @@ fn work_is_on_file_before_a_kill_and_another_writer_is_not_undone() {
             assert_has(&shelf.xval(&format!("disk list {rescue}"), "", 0), "OURS");
         }
     }
+}
+
+#[test]
+fn stopping_in_the_middle_of_a_save_leaves_a_readable_image() {
+    let Some(shelf) = Shelf::with_a2kit() else {
+        return;
+    };
+    shelf.dos_disk("dos.do", "do");
+    let (blank, keys) = (shelf.read("dos.do"), "10 REM\nSAVE A\n");
+    let mut machine = Machine::new(&Rom::built_in(), Config::default());
+    machine.insert_disk(0, Image::read(&blank, "do").unwrap().disk().clone());
+    machine.type_keys(keys);
+    while machine.disk_activity() != DiskActivity::Writing {
+        assert_eq!(machine.run_for(1000), Stop::CycleLimit);
+    }
+    shelf.write("keys", keys);
+    let halfway = machine.cycles() + 5000;
+    shelf.xval(
+        &format!("run --disk dos.do --keys keys --max-cycles {halfway}"),
+        "",
+        1,
+    );
+    assert_ne!(shelf.read("dos.do"), blank);
+    assert_eq!(
+        std::fs::read_dir(shelf.folder()).unwrap().count(),
+        2,
+        "nothing needed rescue"
+    );
+}
+
+#[test]
+fn the_cores_agree_through_a_save_and_a_load() {
+    let Some(shelf) = Shelf::with_a2kit() else {
+        return;
+    };
+    shelf.dos_disk("dos.do", "do");
+    let [reference, fast] = [Core::Reference, Core::Fast].map(|core| {
+        let mut machine = Machine::new(
+            &Rom::built_in(),
+            Config {
+                core,
+                ..Config::default()
+            },
+        );
+        machine.insert_disk(
+            0,
+            Image::read(&shelf.read("dos.do"), "do")
+                .unwrap()
+                .disk()
+                .clone(),
+        );
+        machine.type_keys("BSAVE A,A$D000,L$3000\nBLOAD A,A$2000\n");
+        assert_eq!(machine.run_for(100_000_000), Stop::WaitingForKey);
+        assert_eq!(machine.memory()[0x2000..0x5000], xval::rom::IMAGE[..]);
+        machine.state()
+    });
+    assert!(reference == fast);
+}
+
+#[test]
+fn the_exported_disk_gives_the_same_summary_as_replay() {
+    let Some(shelf) = Shelf::with_a2kit() else {
+        return;
+    };
+    shelf.dos_disk("dos.do", "do");
+    shelf.xval("disk export xval.dsk", "", 0);
+    let options = ReplayOptions {
+        sources: vec![(Model::Threshold, Listing::replay(Model::Threshold))],
+        noise: vec![425.0],
+        blocks: 1,
+        subjects: 4,
+        ..ReplayOptions::default()
+    };
+    let replay = options.run(&Rig::default(), || ()).unwrap();
+    let typed = format!(
+        "RUN XVAL THRESHOLD SOURCE,D2\n425\n4\n{}\n",
+        replay.block_seeds[0]
+    );
+    let screen = shelf.xval("run --disk dos.do --disk2 xval.dsk --screen", &typed, 0);
+    let expected = replay.example.screen.join("\n");
+    assert_has(
+        &screen,
+        expected[expected.find("MEAN FIT").unwrap()..].trim_end(),
+    );
 }

@@ -25,6 +25,7 @@ mod rom_monitor;
 mod rom_numbers;
 mod run_command;
 mod run_terminal;
+mod rom_cassette;
 mod running;
 mod selection;
 mod selection_emulated;

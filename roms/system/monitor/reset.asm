@@ -11,6 +11,10 @@ reset:
     jsr reset_console
     sta KEYBOARD_STROBE
     sta RELEASE_CARD_ROM
+    bit ANNUNCIATORS + 7    ; 3 and 2 on, 1 and 0 off; 80-column cards follow number 0
+    bit ANNUNCIATORS + 5
+    bit ANNUNCIATORS + 2
+    bit ANNUNCIATORS
     jsr print_bell
     lda RESET_CHECK
     eor RESET_VECTOR+1

@@ -183,6 +183,8 @@ impl<'a, H: Host> Run<'a, H> {
 
     #[inline]
     fn print(&mut self, code: u8) -> Option<Cause> {
+        // DOS abandons the line when it runs a greeting or reports an error.
+        self.reading_line = self.reading_line && self.is_echo(code);
         if self.reading_line {
             return self.check_echo(code);
         }
@@ -217,6 +219,14 @@ impl<'a, H: Host> Run<'a, H> {
             }
         }
         None
+    }
+
+    fn is_echo(&self, code: u8) -> bool {
+        let typed = address::INPUT_BUFFER + u16::from(self.machine.registers().x);
+        code != RETURN
+            && [typed, address::PROMPT]
+                .iter()
+                .any(|&cell| self.machine.peek(cell) == code)
     }
 
     fn check_echo(&self, code: u8) -> Option<Cause> {

@@ -108,3 +108,22 @@ impl Drive {
         self.position = ((start + bits) % length) as u32;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_head_follows_the_magnets_by_quarter_tracks() {
+        let mut drive = Drive::default();
+        let magnets = [
+            0b1000, 0b0100, 0b0011, 0b0010, 0b0110, 0b0100, 0, 0b0101, 0b1100, 0b1001, 0b0001,
+            0b1101,
+        ];
+        let positions = magnets.map(|phases| {
+            drive.pull_head(phases);
+            drive.quarter_track
+        });
+        assert_eq!(positions, [0, 0, 1, 2, 3, 4, 4, 4, 5, 7, 8, 6]);
+    }
+}
