@@ -11,6 +11,7 @@ mod processor;
 mod reference;
 mod registers;
 
+pub use fast::translation_failure;
 pub use memory::{Access, Devices, HIGH_SIZE, HIGH_START, IO_START, LATCH, Memory};
 pub use processor::{Core, Cpu, Pause};
 pub use reference::{Bus, Reference};

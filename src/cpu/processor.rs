@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::address_set::AddressSet;
+use super::fast::{Event, FastCore};
 use super::memory::{AddressSpace, Devices, HIGH_SIZE, Memory};
 use super::reference::Reference;
 use super::registers::Registers;
@@ -35,6 +36,8 @@ pub enum Pause {
 #[derive(Clone)]
 pub struct Cpu<D: Devices> {
     reference: Reference<AddressSpace<D>>,
+    /// The fast core for RAM in high memory, then for ROM.
+    fast: Option<[FastCore; 2]>,
     traps: AddressSet,
     /// The cycle at which a trap was last reported, so that running again gets past it.
     trapped_at: Option<u64>,
@@ -42,9 +45,11 @@ pub struct Cpu<D: Devices> {
 
 impl<D: Devices> Cpu<D> {
     /// A processor with zeroed RAM and `rom` in high memory, not yet reset.
-    pub fn new(rom: &[u8; HIGH_SIZE], devices: D, _core: Core) -> Self {
+    pub fn new(rom: &[u8; HIGH_SIZE], devices: D, core: Core) -> Self {
         let reference = Reference::new(AddressSpace::new(rom, devices));
+        let with_rom = Some(reference.bus().memory.bytes());
         Self {
+            fast: (core == Core::Fast).then(|| [None, with_rom].map(FastCore::new)),
             reference,
             traps: AddressSet::default(),
             trapped_at: None,
@@ -53,30 +58,62 @@ impl<D: Devices> Cpu<D> {
 
     /// Runs until something pauses it, or to the first instruction boundary at or after cycle `until`.
     pub fn run(&mut self, until: u64) -> Pause {
+        // Translated code leaves at an instruction that it can't do, so the next is always interpreted.
+        let mut just_left = false;
         loop {
             if self.cycles() >= until {
                 return Pause::CycleLimit;
             }
-            if self.traps.contains(self.registers().pc) && self.trapped_at != Some(self.cycles()) {
+            let pc = self.registers().pc;
+            if self.traps.contains(pc) && self.trapped_at != Some(self.cycles()) {
                 self.trapped_at = Some(self.cycles());
                 return Pause::Trap;
             }
-            if let Some(pause) = self.step() {
+            just_left = !just_left && self.run_translated(pc, until);
+            if !just_left && let Some(pause) = self.step() {
                 return pause;
             }
         }
     }
 
+    /// Returns whether there was translated code to run.
+    #[inline(always)]
+    fn run_translated(&mut self, pc: u16, until: u64) -> bool {
+        let shows_rom = usize::from(self.memory().shows_rom());
+        let Some(code) = self.fast.as_ref().and_then(|fast| fast[shows_rom].code_at(pc)) else { return false };
+        let (registers, cycles) = (self.reference.registers(), self.reference.cycles());
+        let Some((registers, spent)) = code.run(registers, &mut self.reference.bus_mut().memory, until - cycles) else { return false };
+        self.reference.set_registers(registers);
+        self.reference.set_cycles(cycles + spent);
+        true
+    }
+
     /// Executes one instruction, even at a trap address.
     #[inline(always)]
     pub fn step(&mut self) -> Option<Pause> {
-        self.reference.bus_mut().instruction = self.registers().pc;
-        self.reference.step();
+        let pc = self.registers().pc;
         let space = self.reference.bus_mut();
-        if std::mem::take(&mut space.touched_devices) && space.devices.wants_pause() {
+        space.instruction = pc;
+        let shows_rom = usize::from(space.memory.shows_rom());
+        let bytes = space.memory.block[usize::from(pc)..].first_chunk().copied().unwrap_or_default();
+        self.reference.step();
+        let touched_devices = std::mem::take(&mut self.reference.bus_mut().touched_devices);
+        if let Some(fast) = &mut self.fast {
+            let next = self.reference.registers().pc;
+            fast[shows_rom].record(Event { pc, next, bytes, touched_devices }, &self.traps);
+        }
+        if touched_devices && self.reference.bus_mut().devices.wants_pause() {
             return Some(Pause::Device);
         }
         self.reference.is_jammed().then_some(Pause::Jammed)
+    }
+
+    /// Translates all the code that has run so far, and waits until that is done. The fast core does
+    /// this unasked and in the background; tests and benchmarks use this to know when it has.
+    pub fn translate_now(&mut self) {
+        for fast in self.fast.iter_mut().flatten() {
+            fast.translate_now(&self.traps);
+        }
     }
 
     /// Pulls the reset line.
@@ -87,6 +124,9 @@ impl<D: Devices> Cpu<D> {
     /// Makes `run` pause before each instruction at `address`, or no longer.
     pub fn set_trap(&mut self, address: u16, on: bool) {
         self.traps.set(address, on);
+        if on {
+            self.fast.iter_mut().flatten().for_each(|fast| fast.trap_added(address));
+        }
     }
 
     /// The registers.

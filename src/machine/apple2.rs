@@ -153,6 +153,12 @@ impl Machine {
         self.cpu.hardware_mut().0.probes.stop_on_poll = on;
     }
 
+    /// Translates all the code that has run so far, and waits until that is done. The fast core does
+    /// this unasked and in the background; tests and benchmarks use this to know when it has.
+    pub fn translate_now(&mut self) {
+        self.cpu.translate_now();
+    }
+
     /// Presses RESET.
     pub fn reset(&mut self) {
         self.with_keyboard(Keyboard::reset);

@@ -1,0 +1,88 @@
+//! A finished translation, and the only `unsafe` in xval: calling it, and freeing it.
+
+use std::sync::Mutex;
+
+use cranelift_codegen::settings::{self, Configurable};
+use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_module::{Module, default_libcall_names};
+
+use super::plan::{self, Plan};
+use super::{cell, emit};
+use crate::cpu::address_set::AddressSet;
+use crate::cpu::{Memory, Registers, flag};
+
+/// Takes the memory block, the table of entries and a budget of cycles; returns the budget left.
+type Function = unsafe extern "C" fn(*mut u8, *const u16, i64) -> i64;
+
+pub(in crate::cpu) struct Code {
+    function: Function,
+    /// For each address, the number of its entry to the function, or 0.
+    entries: Box<[u16; 0x10000]>,
+    covered: AddressSet,
+    /// Owns the function's memory. The mutex only makes it `Sync`.
+    module: Mutex<Option<JITModule>>,
+}
+
+impl Code {
+    pub(super) fn new(plan: &Plan, rom: Option<&[u8; 0x10000]>) -> anyhow::Result<Self> {
+        let mut flags = settings::builder();
+        flags.set("opt_level", "none")?;
+        flags.set("enable_verifier", if cfg!(debug_assertions) && cfg!(test) { "true" } else { "false" })?;
+        flags.set("unwind_info", "false")?;
+        let host = cranelift_native::builder().map_err(anyhow::Error::msg)?.finish(settings::Flags::new(flags))?;
+        let mut module = JITModule::new(JITBuilder::with_isa(host, default_libcall_names()));
+        let mut context = module.make_context();
+        emit::function(plan, rom, &mut context.func, module.target_config());
+        let id = module.declare_anonymous_function(&context.func.signature)?;
+        module.define_function(id, &mut context)?;
+        module.finalize_definitions()?;
+
+        let mut entries = Box::new([0; 0x10000]);
+        for (number, &node) in (1..).zip(&plan.graph.entries) {
+            entries[usize::from(plan.graph[node].instruction.pc)] = number;
+        }
+        let mut covered = AddressSet::default();
+        plan.graph.nodes.iter().for_each(|node| covered.set(node.instruction.pc, true));
+        // SAFETY: `emit::function` gives the function this signature, in the host's C convention.
+        let function = unsafe { std::mem::transmute::<*const u8, Function>(module.get_finalized_function(id)) };
+        Ok(Self { function, entries, covered, module: Mutex::new(Some(module)) })
+    }
+
+    #[inline(always)]
+    pub(super) fn has_entry(&self, pc: u16) -> bool {
+        self.entries[usize::from(pc)] != 0
+    }
+
+    /// The addresses of the instructions that it executes.
+    pub(super) fn covered(&self) -> &AddressSet {
+        &self.covered
+    }
+
+    /// Runs until it meets something that it leaves to the reference core, or nearly `cycles` have
+    /// passed. Returns the registers then and the cycles used, or `None` if it can't start.
+    #[inline(always)]
+    pub fn run(&self, registers: Registers, memory: &mut Memory, cycles: u64) -> Option<(Registers, u64)> {
+        let budget = cycles.min(1 << 62).cast_signed() - plan::OVERRUN;
+        if budget <= 0 || registers.p & flag::DECIMAL != 0 {
+            return None;
+        }
+        let block = memory.block.as_mut_slice();
+        cell::deposit(block, registers);
+        // SAFETY: the function calls nothing, and whatever the 6502 program is, it touches only:
+        // - the block, which is borrowed exclusively, at constant offsets inside it or at an address
+        //   that is made of at most 16 bits or was tested to lie below the devices (`emit::access`);
+        // - the stack page, at an 8-bit stack pointer or one tested to stay in it (`emit::stack`);
+        // - the table of entries, which it reads at a 16-bit address (`emit::flow`).
+        let left = unsafe { (self.function)(block.as_mut_ptr(), self.entries.as_ptr(), budget) };
+        Some((cell::collect(block), (budget - left).cast_unsigned()))
+    }
+}
+
+impl Drop for Code {
+    fn drop(&mut self) {
+        if let Ok(Some(module)) = self.module.get_mut().map(Option::take) {
+            // SAFETY: the function is only called through `&self`, so no call is in progress or can follow.
+            unsafe { module.free_memory() };
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! Builds the graph, copying the subroutines that are inlined and the loops that are unrolled.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap};
+
+use itertools::Itertools;
+
+use super::graph::{Edge, Flow, Graph, Node, NodeId};
+use super::inlining::Inliner;
+use super::program::{Program, Step};
+use super::unrolling::{self, CountedLoop};
+use crate::cpu::address_set::AddressSet;
+use crate::cpu::fast::instruction::{self, Op};
+
+/// No more copies are made once the graph has this many nodes.
+const MAX_NODES: usize = 16_000;
+/// A return compares its address with at most this many destinations, each with at least this share,
+/// before it looks the address up.
+const MAX_LIKELY: usize = 6;
+const MIN_LIKELY_SHARE: f32 = 0.03;
+
+type CopyId = usize;
+const ORIGINAL: CopyId = 0;
+
+/// A set of nodes that belong together.
+#[derive(Clone, Copy)]
+struct Copy {
+    kind: Kind,
+    parent: CopyId,
+    /// The share of its instructions' executions that fall to it.
+    share: f32,
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Original,
+    Call { returns_to: u16 },
+    /// One pass of a loop, counted from 1. The first includes what precedes the loop.
+    Pass { of: CountedLoop, number: usize },
+}
+
+struct Builder<'a> {
+    program: &'a Program<'a>,
+    inliner: Inliner<'a>,
+    graph: Graph,
+    copies: Vec<Copy>,
+    ids: HashMap<(CopyId, u16), NodeId>,
+    /// Nodes whose flow is still to be filled in.
+    pending: Vec<(NodeId, CopyId, Step<'a>)>,
+    /// Addresses that have a node in some copy.
+    covered: AddressSet,
+    entries: BTreeSet<u16>,
+}
+
+pub(super) fn build(program: &Program) -> Graph {
+    let mut builder = Builder {
+        program,
+        inliner: Inliner::new(program),
+        graph: Graph::default(),
+        copies: vec![Copy { kind: Kind::Original, parent: ORIGINAL, share: 1.0 }],
+        ids: HashMap::new(),
+        pending: Vec::new(),
+        covered: AddressSet::default(),
+        entries: BTreeSet::new(),
+    };
+    for pc in builder.resumption_points() {
+        builder.enter_at(pc);
+    }
+    // What remains was running when the profile began.
+    for step in program.steps() {
+        if !builder.covered.contains(step.instruction.pc) {
+            builder.enter_at(step.instruction.pc);
+        }
+    }
+    let entries = builder.entries.iter().sorted_by_key(|&&pc| Reverse(program.count(pc)));
+    builder.graph.entries = entries.map(|&pc| builder.ids[&(ORIGINAL, pc)]).collect();
+    builder.graph
+}
+
+impl<'a> Builder<'a> {
+    /// Where the reference core, or a return that wasn't foreseen, is likely to want to get in.
+    fn resumption_points(&mut self) -> Vec<u16> {
+        let program = self.program;
+        let inlined = program.steps().filter(|&&step| self.inliner.inlines(step));
+        let foreseen: BTreeSet<u16> = inlined.map(|step| step.instruction.end()).collect();
+        let mut points = Vec::new();
+        for site in program.profile.sites() {
+            let targets = site.targets.iter().map(|target| target.0);
+            match program.at(site.pc).iter().find(|step| step.site.bytes[0] == site.bytes[0]) {
+                Some(step) if step.instruction.has_computed_target() => points.extend(targets.filter(|pc| !foreseen.contains(pc))),
+                Some(step) if !site.touched_devices && step.instruction.op != Op::CLD => {}
+                _ => points.extend(targets.chain([site.pc.wrapping_add(instruction::length(site.bytes[0]))])),
+            }
+        }
+        points
+    }
+
+    fn enter_at(&mut self, pc: u16) {
+        if self.edge(ORIGINAL, pc).node().is_some() {
+            self.entries.insert(pc);
+        }
+        while let Some((node, copy, step)) = self.pending.pop() {
+            self.graph.nodes[node].flow = self.flow(copy, step);
+        }
+    }
+
+    /// The way to an address from within a copy, with new nodes if need be.
+    fn edge(&mut self, mut copy: CopyId, pc: u16) -> Edge {
+        while let Kind::Pass { of, number } = self.copies[copy].kind
+            && (pc > of.closing || number > 1 && pc < of.start)
+        {
+            copy = self.copies[copy].parent;
+        }
+        if let Some(&node) = self.ids.get(&(copy, pc)) {
+            return Edge::To(node);
+        }
+        let mut variant = None;
+        for &step in self.program.at(pc).iter().rev() {
+            let (node, instruction) = (self.graph.nodes.len(), step.instruction);
+            let weight = step.site.count as f32 * self.copies[copy].share;
+            self.graph.nodes.push(Node { instruction, flow: Flow::Computed(Vec::new()), weight, variant, choice: None });
+            self.pending.push((node, copy, step));
+            self.covered.set(pc, true);
+            self.ids.insert((copy, pc), node);
+            variant = Some(node);
+        }
+        variant.map_or(Edge::Exit(pc), Edge::To)
+    }
+
+    fn new_copy(&mut self, kind: Kind, parent: CopyId, share: f32) -> CopyId {
+        self.copies.push(Copy { kind, parent, share });
+        self.copies.len() - 1
+    }
+
+    fn flow(&mut self, copy: CopyId, step: Step<'a>) -> Flow {
+        let instruction = step.instruction;
+        let share = self.copies[copy].share;
+        let may_copy = self.graph.nodes.len() < MAX_NODES;
+        if instruction.has_computed_target() {
+            self.computed_flow(copy, step)
+        } else if instruction.is_branch() {
+            self.branch_flow(copy, step)
+        } else if let Some(callee) = step.callee() {
+            let copy = if may_copy && self.inliner.inlines(step) {
+                let share = share * step.site.count as f32 / self.program.count(callee).max(step.site.count) as f32;
+                self.new_copy(Kind::Call { returns_to: instruction.end() }, copy, share)
+            } else {
+                ORIGINAL
+            };
+            Flow::Next(self.edge(copy, callee))
+        } else if instruction.op == Op::JMP {
+            Flow::Next(self.jump(copy, instruction.pc, instruction.operand()))
+        } else {
+            let in_loop = matches!(self.copies[copy].kind, Kind::Pass { .. });
+            let copy = match unrolling::counted_from(self.program, step).filter(|_| may_copy && !in_loop) {
+                Some(of) => self.new_copy(Kind::Pass { of, number: 1 }, copy, share / of.passes as f32),
+                None => copy,
+            };
+            Flow::Next(self.edge(copy, instruction.end()))
+        }
+    }
+
+    /// A loop can be entered at its head, so that a long one isn't left to the reference core.
+    fn jump(&mut self, copy: CopyId, from: u16, to: u16) -> Edge {
+        let edge = self.edge(copy, to);
+        if to <= from && copy == ORIGINAL && edge.node().is_some() {
+            self.entries.insert(to);
+        }
+        edge
+    }
+
+    fn branch_flow(&mut self, copy: CopyId, step: Step) -> Flow {
+        let instruction = step.instruction;
+        let (target, end) = (instruction.branch_target(), instruction.end());
+        let (mut taken, mut not_taken, mut taken_share) = (Edge::Exit(target), Edge::Exit(end), step.taken_share());
+        match self.copies[copy] {
+            Copy { kind: Kind::Pass { of, number }, parent, share } if of.closing == instruction.pc => {
+                if number < of.passes {
+                    let next = self.new_copy(Kind::Pass { of, number: number + 1 }, parent, share);
+                    (taken, taken_share) = (self.edge(next, target), 1.0);
+                } else {
+                    (not_taken, taken_share) = (self.edge(parent, end), 0.0);
+                }
+            }
+            // A direction never taken would drag cold code into every copy.
+            _ => {
+                if taken_share > 0.0 || copy == ORIGINAL {
+                    taken = self.jump(copy, instruction.pc, target);
+                }
+                if taken_share < 1.0 || copy == ORIGINAL {
+                    not_taken = self.edge(copy, end);
+                }
+            }
+        }
+        Flow::Branch { taken, not_taken, taken_share }
+    }
+
+    fn computed_flow(&mut self, copy: CopyId, step: Step) -> Flow {
+        if let Copy { kind: Kind::Call { returns_to }, parent, .. } = self.copies[copy] {
+            return Flow::Computed(self.edge(parent, returns_to).node().map(|node| (node, 1.0)).into_iter().collect());
+        }
+        // Calls that are inlined don't return through the original.
+        let mut targets = step.site.targets.clone();
+        targets.retain(|&(pc, _)| !self.program.only(pc.wrapping_sub(3)).is_some_and(|call| self.inliner.inlines(call)));
+        targets.sort_by_key(|&(pc, count)| (Reverse(count), pc));
+        let total = targets.iter().map(|target| target.1).sum::<u64>() as f32;
+        let shares = targets.into_iter().map(|(pc, count)| (pc, count as f32 / total));
+        let likely = shares.take(MAX_LIKELY).filter(|&(_, share)| share >= MIN_LIKELY_SHARE);
+        Flow::Computed(likely.filter_map(|(pc, share)| Some((self.edge(ORIGINAL, pc).node()?, share))).collect())
+    }
+}

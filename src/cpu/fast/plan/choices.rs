@@ -1,0 +1,60 @@
+//! Short unpredictable branches, where running both sides costs less than the host's wrong guesses.
+
+use std::collections::BTreeSet;
+
+use super::graph::{Choice, Flow, Graph, Node, NodeId};
+use crate::cpu::address_set::AddressSet;
+
+pub(super) const MAX_NODES: usize = 32;
+/// A direction taken less often than this stays a real branch.
+const RARE: f32 = 0.06;
+/// A mispredicted branch costs about as much as this many needless instructions.
+const MISPREDICTION_COST: f32 = 80.0;
+
+pub(super) fn mark(graph: &mut Graph, assumed: &AddressSet) {
+    for node in 0..graph.nodes.len() {
+        graph.nodes[node].choice = choice_at(graph, node, assumed);
+    }
+}
+
+fn choice_at(graph: &Graph, branch: NodeId, assumed: &AddressSet) -> Option<Choice> {
+    minority_share(&graph[branch]).filter(|&share| share >= RARE)?;
+    // Paths may only go forwards, so address order puts each node after those that lead to it.
+    let mut frontier = BTreeSet::from([(graph[branch].instruction.pc, branch)]);
+    let (mut nodes, mut mispredictions) = (Vec::new(), 0.0);
+    while let Some((pc, id)) = frontier.pop_first() {
+        if frontier.is_empty() && id != branch {
+            return (mispredictions * MISPREDICTION_COST >= nodes.len() as f32).then_some(Choice { nodes, join: id });
+        }
+        let node = &graph[id];
+        if nodes.len() == MAX_NODES || !can_run_needlessly(node, assumed) {
+            return None;
+        }
+        nodes.push(id);
+        mispredictions += minority_share(node).unwrap_or(0.0) * (node.weight / graph[branch].weight).min(1.0);
+        for (edge, _) in node.edges().into_iter().filter(|&(_, share)| share >= RARE) {
+            let next = edge.node().filter(|&next| graph[next].instruction.pc > pc)?;
+            frontier.insert((graph[next].instruction.pc, next));
+        }
+        // A rare direction may stay inside too, but not by going backwards.
+        if node.successors().any(|next| nodes[1..].contains(&next)) {
+            return None;
+        }
+    }
+    None
+}
+
+fn minority_share(node: &Node) -> Option<f32> {
+    match node.flow {
+        Flow::Branch { taken_share, .. } => Some(taken_share.min(1.0 - taken_share)),
+        _ => None,
+    }
+}
+
+/// Whether its effects are all on cells, and so can be kept or dropped afterwards.
+fn can_run_needlessly(node: &Node, assumed: &AddressSet) -> bool {
+    let instruction = &node.instruction;
+    let store_can_wait = instruction.cell().is_some() && !assumed.contains(instruction.operand());
+    let is_plain = !instruction.uses_stack() && !instruction.has_varying_address() && !instruction.has_computed_target();
+    is_plain && node.variant.is_none() && (!instruction.writes_memory() || store_can_wait)
+}

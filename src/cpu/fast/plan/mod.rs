@@ -1,0 +1,81 @@
+//! From a profile to a plan: what to translate, in what shape, and what to keep in host registers.
+
+mod builder;
+mod choices;
+mod graph;
+mod inlining;
+mod liveness;
+mod loops;
+mod program;
+mod unrolling;
+mod words;
+
+pub(super) use graph::{Choice, Edge, Flow, Graph, NodeId};
+pub(super) use loops::Loop;
+
+use super::cell::RegisterSet;
+use super::profile::Profile;
+use crate::cpu::address_set::AddressSet;
+use program::Program;
+
+/// The most cycles that translated code runs without looking at its budget.
+const UNCHECKED_CYCLES: i64 = 640;
+/// Translated code stops at least this far short of a cycle limit. The reference core then runs the
+/// rest, and in doing so overwrites any register that was left stale for being dead.
+pub(super) const OVERRUN: i64 = UNCHECKED_CYCLES + 7 * (liveness::LOOKAHEAD + choices::MAX_NODES + 2) as i64;
+
+pub(super) struct Plan {
+    pub graph: Graph,
+    /// For each node, the registers that must be right when it starts.
+    pub live: Vec<RegisterSet>,
+    /// For each node, whether more than one path leads to it.
+    pub merges: Vec<bool>,
+    /// For each node, whether it looks at the budget first.
+    pub checks_budget: Vec<bool>,
+    pub loops: Vec<Loop>,
+    /// For each node, its place in `loops`.
+    pub loop_of: Vec<Option<usize>>,
+    /// The bytes of code in RAM that the translation assumes, and so must check.
+    pub assumed: AddressSet,
+}
+
+impl Plan {
+    pub fn new(profile: &Profile, traps: &AddressSet, high_is_rom: bool) -> Self {
+        let program = Program::new(profile, traps, high_is_rom);
+        let mut graph = builder::build(&program);
+        let mut assumed = AddressSet::default();
+        let in_ram = graph.nodes.iter().map(|node| node.instruction).filter(|instruction| !instruction.in_rom);
+        in_ram.flat_map(|instruction| instruction.assumed_bytes()).for_each(|(address, _)| assumed.set(address, true));
+        let live = liveness::analyse(&graph);
+        let (loops, loop_of) = loops::find(&graph);
+        choices::mark(&mut graph, &assumed);
+        let (merges, checks_budget) = merges_and_checks(&graph);
+        Self { graph, live, merges, checks_budget, loops, loop_of, assumed }
+    }
+}
+
+/// Walks the graph as it will be emitted. The budget is checked in every cycle and on every long path.
+fn merges_and_checks(graph: &Graph) -> (Vec<bool>, Vec<bool>) {
+    let size = graph.nodes.len();
+    let successors = |node| graph.emitted_successors(node);
+    let (mut arrivals, mut checks) = (vec![0; size], vec![false; size]);
+    // The most cycles from a node to the next check, once its successors are all known.
+    let mut unchecked: Vec<Option<i64>> = vec![None; size];
+    graph.entries.iter().for_each(|&entry| arrivals[entry] = 2);
+    for node in graph::postorder(size, graph.entries.iter().copied(), successors) {
+        let mut longest = 0;
+        for next in successors(node) {
+            arrivals[next] += 1;
+            match unchecked[next] {
+                Some(cycles) if cycles < UNCHECKED_CYCLES && !checks[next] => longest = longest.max(cycles),
+                _ => checks[next] = true,
+            }
+        }
+        let inside = graph[node].choice.iter().flat_map(|choice| &choice.nodes[1..]);
+        let own = inside.chain([&node]).map(|&node| graph[node].instruction).map(|instruction| {
+            instruction.cycles() + if instruction.is_branch() { 2 } else { instruction.has_varying_address().into() }
+        });
+        unchecked[node] = Some(longest + own.sum::<i64>());
+    }
+    (arrivals.iter().map(|&count| count > 1).collect(), checks)
+}
