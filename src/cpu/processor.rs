@@ -80,9 +80,24 @@ impl<D: Devices> Cpu<D> {
     #[inline(always)]
     fn run_translated(&mut self, pc: u16, until: u64) -> bool {
         let shows_rom = usize::from(self.memory().shows_rom());
-        let Some(code) = self.fast.as_ref().and_then(|fast| fast[shows_rom].code_at(pc)) else { return false };
+        let Some(code) = self
+            .fast
+            .as_ref()
+            .and_then(|fast| fast[shows_rom].code_at(pc))
+        else {
+            return false;
+        };
+        if self.reference.is_jammed() {
+            return false;
+        }
         let (registers, cycles) = (self.reference.registers(), self.reference.cycles());
-        let Some((registers, spent)) = code.run(registers, &mut self.reference.bus_mut().memory, until - cycles) else { return false };
+        let Some((registers, spent)) = code.run(
+            registers,
+            &mut self.reference.bus_mut().memory,
+            until - cycles,
+        ) else {
+            return false;
+        };
         self.reference.set_registers(registers);
         self.reference.set_cycles(cycles + spent);
         true
@@ -95,12 +110,23 @@ impl<D: Devices> Cpu<D> {
         let space = self.reference.bus_mut();
         space.instruction = pc;
         let shows_rom = usize::from(space.memory.shows_rom());
-        let bytes = space.memory.block[usize::from(pc)..].first_chunk().copied().unwrap_or_default();
+        let bytes = space.memory.block[usize::from(pc)..]
+            .first_chunk()
+            .copied()
+            .unwrap_or_default();
         self.reference.step();
         let touched_devices = std::mem::take(&mut self.reference.bus_mut().touched_devices);
         if let Some(fast) = &mut self.fast {
             let next = self.reference.registers().pc;
-            fast[shows_rom].record(Event { pc, next, bytes, touched_devices }, &self.traps);
+            fast[shows_rom].record(
+                Event {
+                    pc,
+                    next,
+                    bytes,
+                    touched_devices,
+                },
+                &self.traps,
+            );
         }
         if touched_devices && self.reference.bus_mut().devices.wants_pause() {
             return Some(Pause::Device);
@@ -125,7 +151,10 @@ impl<D: Devices> Cpu<D> {
     pub fn set_trap(&mut self, address: u16, on: bool) {
         self.traps.set(address, on);
         if on {
-            self.fast.iter_mut().flatten().for_each(|fast| fast.trap_added(address));
+            self.fast
+                .iter_mut()
+                .flatten()
+                .for_each(|fast| fast.trap_added(address));
         }
     }
 

@@ -228,10 +228,7 @@ impl<B: Bus> Reference<B> {
         match op {
             Op::RTS => _ = self.read(self.chip.registers.program_counter.wrapping_sub(1)),
             Op::PLP | Op::RTI => self.set_status(self.registers().p),
-            Op::JAM => {
-                self.jammed = true;
-                self.chip.registers.program_counter = self.registers().pc.wrapping_sub(1);
-            }
+            Op::JAM => self.jammed = true,
             _ => {}
         }
     }

@@ -6,6 +6,7 @@ mod disk_boot;
 mod disk_files;
 mod disk_support;
 mod dos;
+mod cpu;
 mod fit;
 mod fitter;
 mod native_commands;

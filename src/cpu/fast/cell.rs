@@ -23,7 +23,14 @@ impl Cell {
     pub const OVERFLOW: Self = Self(0x106);
     pub const INTERRUPT: Self = Self(0x107);
     /// The cells that stay in host registers from block to block.
-    pub const RESIDENT: [Self; 6] = [Self::A, Self::X, Self::Y, Self::SIGN, Self::RESULT, Self::CARRY];
+    pub const RESIDENT: [Self; 6] = [
+        Self::A,
+        Self::X,
+        Self::Y,
+        Self::SIGN,
+        Self::RESULT,
+        Self::CARRY,
+    ];
 
     pub fn zero_page(address: u8) -> Self {
         Self(address.into())
@@ -50,7 +57,11 @@ impl Cell {
 
     /// Its offset in the memory block.
     pub fn home(self) -> usize {
-        if self.is_zero_page() { self.0.into() } else { HOME + usize::from(self.0 & 0xFF) }
+        if self.is_zero_page() {
+            self.0.into()
+        } else {
+            HOME + usize::from(self.0 & 0xFF)
+        }
     }
 }
 
@@ -100,5 +111,12 @@ pub(super) fn collect(block: &[u8]) -> Registers {
         | read(Cell::CARRY) & 1
         | flag::UNUSED;
     let pc = u16::from_le_bytes([block[PC_HOME], block[PC_HOME + 1]]);
-    Registers { pc, a: read(Cell::A), x: read(Cell::X), y: read(Cell::Y), s: block[STACK_POINTER_HOME], p }
+    Registers {
+        pc,
+        a: read(Cell::A),
+        x: read(Cell::X),
+        y: read(Cell::Y),
+        s: block[STACK_POINTER_HOME],
+        p,
+    }
 }

@@ -27,9 +27,18 @@ impl Code {
     pub(super) fn new(plan: &Plan, rom: Option<&[u8; 0x10000]>) -> anyhow::Result<Self> {
         let mut flags = settings::builder();
         flags.set("opt_level", "none")?;
-        flags.set("enable_verifier", if cfg!(debug_assertions) && cfg!(test) { "true" } else { "false" })?;
+        flags.set(
+            "enable_verifier",
+            if cfg!(debug_assertions) && cfg!(test) {
+                "true"
+            } else {
+                "false"
+            },
+        )?;
         flags.set("unwind_info", "false")?;
-        let host = cranelift_native::builder().map_err(anyhow::Error::msg)?.finish(settings::Flags::new(flags))?;
+        let host = cranelift_native::builder()
+            .map_err(anyhow::Error::msg)?
+            .finish(settings::Flags::new(flags))?;
         let mut module = JITModule::new(JITBuilder::with_isa(host, default_libcall_names()));
         let mut context = module.make_context();
         emit::function(plan, rom, &mut context.func, module.target_config());
@@ -42,10 +51,20 @@ impl Code {
             entries[usize::from(plan.graph[node].instruction.pc)] = number;
         }
         let mut covered = AddressSet::default();
-        plan.graph.nodes.iter().for_each(|node| covered.set(node.instruction.pc, true));
+        plan.graph
+            .nodes
+            .iter()
+            .for_each(|node| covered.set(node.instruction.pc, true));
         // SAFETY: `emit::function` gives the function this signature, in the host's C convention.
-        let function = unsafe { std::mem::transmute::<*const u8, Function>(module.get_finalized_function(id)) };
-        Ok(Self { function, entries, covered, module: Mutex::new(Some(module)) })
+        let function = unsafe {
+            std::mem::transmute::<*const u8, Function>(module.get_finalized_function(id))
+        };
+        Ok(Self {
+            function,
+            entries,
+            covered,
+            module: Mutex::new(Some(module)),
+        })
     }
 
     #[inline(always)]
@@ -61,7 +80,12 @@ impl Code {
     /// Runs until it meets something that it leaves to the reference core, or nearly `cycles` have
     /// passed. Returns the registers then and the cycles used, or `None` if it can't start.
     #[inline(always)]
-    pub fn run(&self, registers: Registers, memory: &mut Memory, cycles: u64) -> Option<(Registers, u64)> {
+    pub fn run(
+        &self,
+        registers: Registers,
+        memory: &mut Memory,
+        cycles: u64,
+    ) -> Option<(Registers, u64)> {
         let budget = cycles.min(1 << 62).cast_signed() - plan::OVERRUN;
         if budget <= 0 || registers.p & flag::DECIMAL != 0 {
             return None;

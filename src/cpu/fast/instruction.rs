@@ -32,12 +32,22 @@ impl Instruction {
         use Op::*;
         let (op, mode) = Nmos6502::decode(bytes[0])?;
         let in_rom = high_is_rom && pc >= HIGH_START;
-        let instruction = Self { pc, op, mode, bytes, rewritten: if in_rom { 0 } else { rewritten }, in_rom };
+        let instruction = Self {
+            pc,
+            op,
+            mode,
+            bytes,
+            rewritten: if in_rom { 0 } else { rewritten },
+            in_rom,
+        };
         let well_placed = matches!(pc, 0..=0x00FD | 0x0200..=0xBFFC | HIGH_START..=0xFFFC);
-        let undocumented = bytes[0] & 3 == 3 || matches!(op, JAM | NOPI | NOPZ | NOPZX | NOPA | NOPAX);
+        let undocumented =
+            bytes[0] & 3 == 3 || matches!(op, JAM | NOPI | NOPZ | NOPZX | NOPA | NOPAX);
         let branch_rewritten = instruction.is_branch() && instruction.rewritten != 0;
         let refused = undocumented || matches!(op, BRK | RTI | SED) || branch_rewritten;
-        let reaches_device = instruction.fixed_address().is_some_and(|address| instruction.reaches_device(address));
+        let reaches_device = instruction
+            .fixed_address()
+            .is_some_and(|address| instruction.reaches_device(address));
         (well_placed && !refused && !reaches_device).then_some(instruction)
     }
 
@@ -56,7 +66,10 @@ impl Instruction {
     }
 
     pub fn operand(&self) -> u16 {
-        u16::from_le_bytes([self.bytes[1], if self.length() == 3 { self.bytes[2] } else { 0 }])
+        u16::from_le_bytes([
+            self.bytes[1],
+            if self.length() == 3 { self.bytes[2] } else { 0 },
+        ])
     }
 
     /// The addresses and values of the bytes that the translation assumes.
@@ -70,7 +83,8 @@ impl Instruction {
     }
 
     pub fn branch_target(&self) -> u16 {
-        self.end().wrapping_add_signed(self.bytes[1].cast_signed().into())
+        self.end()
+            .wrapping_add_signed(self.bytes[1].cast_signed().into())
     }
 
     /// The extra cycles for taking the branch.
@@ -103,18 +117,24 @@ impl Instruction {
 
     pub fn writes_memory(&self) -> bool {
         use Op::*;
-        self.has_memory_operand() && matches!(self.op, STA | STX | STY | INC | DEC | ASL | LSR | ROL | ROR)
+        self.has_memory_operand()
+            && matches!(self.op, STA | STX | STY | INC | DEC | ASL | LSR | ROL | ROR)
     }
 
     /// The address of its memory operand, if that is always the same.
     pub fn fixed_address(&self) -> Option<u16> {
-        let unindexed = matches!(self.mode, Mode::ZeroPage | Mode::Absolute | Mode::BuggyIndirect);
+        let unindexed = matches!(
+            self.mode,
+            Mode::ZeroPage | Mode::Absolute | Mode::BuggyIndirect
+        );
         (self.has_memory_operand() && unindexed && self.rewritten == 0).then(|| self.operand())
     }
 
     /// Its operand, if that is always the same byte of page zero.
     pub fn cell(&self) -> Option<Cell> {
-        self.fixed_address().and_then(|address| address.try_into().ok()).map(Cell::zero_page)
+        self.fixed_address()
+            .and_then(|address| address.try_into().ok())
+            .map(Cell::zero_page)
     }
 
     pub fn has_varying_address(&self) -> bool {

@@ -34,7 +34,11 @@ pub(super) struct FastCore {
 impl FastCore {
     /// `rom` is all 64K of memory if high memory is ROM, whose bytes the translation may rely on.
     pub fn new(rom: Option<&[u8; 0x10000]>) -> Self {
-        Self { translator: Arc::new(Translator::new(rom)), code: None, log: Vec::new() }
+        Self {
+            translator: Arc::new(Translator::new(rom)),
+            code: None,
+            log: Vec::new(),
+        }
     }
 
     /// The translation, if there is one that can be entered at `pc`.
@@ -73,6 +77,10 @@ impl FastCore {
 
 impl Clone for FastCore {
     fn clone(&self) -> Self {
-        Self { translator: self.translator.clone(), code: self.code.clone(), log: Vec::new() }
+        Self {
+            translator: self.translator.clone(),
+            code: self.code.clone(),
+            log: Vec::new(),
+        }
     }
 }

@@ -37,7 +37,16 @@ impl Site {
     fn new(event: &Event) -> Self {
         let length = instruction::length(event.bytes[0]) as u8;
         let Event { pc, bytes, .. } = *event;
-        Self { pc, bytes, length, rewritten: 0, count: 0, targets: Vec::new(), touched_devices: false, known: false }
+        Self {
+            pc,
+            bytes,
+            length,
+            rewritten: 0,
+            count: 0,
+            targets: Vec::new(),
+            touched_devices: false,
+            known: false,
+        }
     }
 
     fn record(&mut self, event: &Event) {
@@ -100,7 +109,9 @@ impl Profile {
             *place = self.variants.len() as u32;
         }
         let variants = &mut self.variants[*place as usize - 1];
-        let found = variants.iter().position(|site| site.bytes[0] == event.bytes[0]);
+        let found = variants
+            .iter()
+            .position(|site| site.bytes[0] == event.bytes[0]);
         let index = found.unwrap_or_else(|| {
             if variants.len() == MAX_VARIANTS {
                 variants.remove(0);
@@ -139,8 +150,11 @@ impl Profile {
     pub fn age(&mut self) {
         for site in self.variants.iter_mut().flatten() {
             let fell_through = site.count - site.targets.iter().map(|target| target.1).sum::<u64>();
-            site.targets.iter_mut().for_each(|target| target.1 = target.1.div_ceil(2));
-            site.count = fell_through.div_ceil(2) + site.targets.iter().map(|target| target.1).sum::<u64>();
+            site.targets
+                .iter_mut()
+                .for_each(|target| target.1 = target.1.div_ceil(2));
+            site.count =
+                fell_through.div_ceil(2) + site.targets.iter().map(|target| target.1).sum::<u64>();
         }
     }
 }

@@ -51,9 +51,16 @@ pub(super) struct Translator {
 
 impl Translator {
     pub fn new(rom: Option<&[u8; 0x10000]>) -> Self {
-        let shared =
-            Shared { profile: Profile::default(), phase: Phase::Surveying(SURVEY_LENGTH), code: None, quiet_logs: 0 };
-        Self { rom: rom.map(|memory| Box::new(*memory)), shared: Mutex::new(shared) }
+        let shared = Shared {
+            profile: Profile::default(),
+            phase: Phase::Surveying(SURVEY_LENGTH),
+            code: None,
+            quiet_logs: 0,
+        };
+        Self {
+            rom: rom.map(|memory| Box::new(*memory)),
+            shared: Mutex::new(shared),
+        }
     }
 
     fn lock(&self) -> MutexGuard<'_, Shared> {
@@ -63,7 +70,10 @@ impl Translator {
     /// Takes a machine's log, and returns the translation that it should use from now on.
     pub fn review(self: &Arc<Self>, log: &[Event], traps: &AddressSet) -> Option<Arc<Code>> {
         let mut shared = self.lock();
-        let usable = shared.code.clone().filter(|code| !code.covered().intersects(traps));
+        let usable = shared
+            .code
+            .clone()
+            .filter(|code| !code.covered().intersects(traps));
         let news = shared.read(log, traps);
         match shared.phase {
             Phase::Surveying(left) if left > log.len() => {
@@ -76,7 +86,11 @@ impl Translator {
             }
             Phase::Translating => {}
             Phase::Running(wasted) => {
-                let detours = if usable.is_some() { log.len().min(news * DETOUR_LENGTH) } else { log.len() };
+                let detours = if usable.is_some() {
+                    log.len().min(news * DETOUR_LENGTH)
+                } else {
+                    log.len()
+                };
                 shared.phase = Phase::Running(wasted + detours);
                 if wasted > SURVEY_LENGTH.max(shared.profile.size() * TRANSLATION_COST) {
                     shared.profile.age();
@@ -97,7 +111,9 @@ impl Translator {
 
     fn translate_in_background(self: &Arc<Self>, profile: Profile, traps: AddressSet) {
         let translator = self.clone();
-        let spawned = thread::Builder::new().name("translator".into()).spawn(move || translator.translate(&profile, &traps));
+        let spawned = thread::Builder::new()
+            .name("translator".into())
+            .spawn(move || translator.translate(&profile, &traps));
         if let Err(error) = spawned {
             FAILURE.get_or_init(|| error.to_string());
         }
@@ -106,7 +122,8 @@ impl Translator {
     /// After a failure the phase stays as it is, so that nothing is tried again.
     fn translate(&self, profile: &Profile, traps: &AddressSet) -> Option<Arc<Code>> {
         let plan = Plan::new(profile, traps, self.rom.is_some());
-        let code = Code::new(&plan, self.rom.as_deref()).map_err(|error| FAILURE.get_or_init(|| format!("{error:#}")));
+        let code = Code::new(&plan, self.rom.as_deref())
+            .map_err(|error| FAILURE.get_or_init(|| format!("{error:#}")));
         let code = Arc::new(code.ok()?);
         let mut shared = self.lock();
         (shared.code, shared.phase) = (Some(code.clone()), Phase::Running(0));
@@ -118,7 +135,8 @@ impl Shared {
     /// Adds a log to the profile, and counts its events that a new translation could do more for.
     fn read(&mut self, log: &[Event], traps: &AddressSet) -> usize {
         self.quiet_logs += 1;
-        let is_quiet = self.quiet_logs > QUIET_SAMPLING && !matches!(self.phase, Phase::Surveying(_));
+        let is_quiet =
+            self.quiet_logs > QUIET_SAMPLING && !matches!(self.phase, Phase::Surveying(_));
         if is_quiet && !self.quiet_logs.is_multiple_of(QUIET_SAMPLING) {
             return 0;
         }

@@ -19,12 +19,21 @@ const STACK_END: u16 = 0x01FF;
 pub(super) enum Place {
     Fixed(u16),
     /// At a host address, which stands for a 6502 address from `lowest` to `highest`.
-    Varying { address: Value, lowest: u16, highest: u16 },
+    Varying {
+        address: Value,
+        lowest: u16,
+        highest: u16,
+    },
 }
 
 impl Emitter<'_> {
     /// The instruction's byte 1 or 2.
-    pub(super) fn operand_byte(&mut self, state: &mut State, instruction: &Instruction, index: u16) -> Byte {
+    pub(super) fn operand_byte(
+        &mut self,
+        state: &mut State,
+        instruction: &Instruction,
+        index: u16,
+    ) -> Byte {
         if instruction.rewritten >> index & 1 == 0 {
             bits::byte(instruction.bytes[usize::from(index)])
         } else {
@@ -43,7 +52,9 @@ impl Emitter<'_> {
             _ => bits::byte(0),
         };
         let (base, index) = match instruction.mode {
-            Mode::ZeroPage | Mode::ZeroPageX | Mode::ZeroPageY => return Some(self.in_zero_page(first, index)),
+            Mode::ZeroPage | Mode::ZeroPageX | Mode::ZeroPageY => {
+                return Some(self.in_zero_page(first, index));
+            }
             Mode::IndexedIndirectX => {
                 let pointer = self.host.values.offset(first, index);
                 (self.pointer(state, pointer), bits::byte(0))
@@ -60,7 +71,11 @@ impl Emitter<'_> {
             return Place::Fixed(address as u16);
         }
         let address = self.host.number(&address);
-        Place::Varying { address: self.in_block(address), lowest: 0, highest: 0xFF }
+        Place::Varying {
+            address: self.in_block(address),
+            lowest: 0,
+            highest: 0xFF,
+        }
     }
 
     fn pointer(&mut self, state: &mut State, at: Byte) -> [Byte; 2] {
@@ -70,13 +85,22 @@ impl Emitter<'_> {
         })
     }
 
-    fn indexed(&mut self, state: &mut State, node: NodeId, base: [Byte; 2], index: Byte) -> Option<Place> {
+    fn indexed(
+        &mut self,
+        state: &mut State,
+        node: NodeId,
+        base: [Byte; 2],
+        index: Byte,
+    ) -> Option<Place> {
         let instruction = &self.plan.graph[node].instruction;
         let stores = instruction.writes_memory();
-        let [(least_base, most_base), (least_index, most_index)] = [base.as_flattened(), &index].map(bounds);
+        let [(least_base, most_base), (least_index, most_index)] =
+            [base.as_flattened(), &index].map(bounds);
         let (lowest, highest) = (least_base + least_index, most_base + most_index);
         let place = if lowest == highest {
-            Some(lowest as u16).filter(|&address| !instruction.reaches_device(address)).map(Place::Fixed)?
+            Some(lowest as u16)
+                .filter(|&address| !instruction.reaches_device(address))
+                .map(Place::Fixed)?
         } else {
             let mut address = self.host.number(base.as_flattened());
             if most_index > 0 {
@@ -90,8 +114,15 @@ impl Emitter<'_> {
             if highest >= IO_START.into() && (stores || lowest < HIGH_START.into()) {
                 self.exit_if_device(state, node, address, stores);
             }
-            let (lowest, highest) = (if wraps { 0 } else { lowest.min(0xFFFF) }, highest.min(0xFFFF));
-            Place::Varying { address: self.in_block(address), lowest: lowest as u16, highest: highest as u16 }
+            let (lowest, highest) = (
+                if wraps { 0 } else { lowest.min(0xFFFF) },
+                highest.min(0xFFFF),
+            );
+            Place::Varying {
+                address: self.in_block(address),
+                lowest: lowest as u16,
+                highest: highest as u16,
+            }
         };
         if !stores && bounds(&base[0]).1 + most_index > 0xFF {
             let crosses_page = self.host.values.add(base[0], index, Bit::ZERO).carry;
@@ -102,10 +133,15 @@ impl Emitter<'_> {
 
     fn exit_if_device(&mut self, state: &mut State, node: NodeId, address: Value, stores: bool) {
         let at_device = if stores {
-            self.host.compare(address, IntCC::UnsignedGreaterThanOrEqual, IO_START.into())
+            self.host
+                .compare(address, IntCC::UnsignedGreaterThanOrEqual, IO_START.into())
         } else {
             let into_window = self.host.plus(address, -i64::from(IO_START));
-            self.host.compare(into_window, IntCC::UnsignedLessThan, (HIGH_START - IO_START).into())
+            self.host.compare(
+                into_window,
+                IntCC::UnsignedLessThan,
+                (HIGH_START - IO_START).into(),
+            )
         };
         self.exit_if(at_device, state, node);
     }
@@ -121,11 +157,22 @@ impl Emitter<'_> {
 
     pub(super) fn read(&mut self, state: &mut State, place: Place) -> Byte {
         match (place, self.rom) {
-            (Place::Fixed(address @ ..STACK_PAGE), _) => self.cell(state, Cell::zero_page(address as u8)),
-            (Place::Fixed(address @ HIGH_START..), Some(rom)) => bits::byte(rom[usize::from(address)]),
+            (Place::Fixed(address @ ..STACK_PAGE), _) => {
+                self.cell(state, Cell::zero_page(address as u8))
+            }
+            (Place::Fixed(address @ HIGH_START..), Some(rom)) => {
+                bits::byte(rom[usize::from(address)])
+            }
             (Place::Fixed(address), _) => self.load_byte(self.memory, address.into()),
-            (Place::Varying { address, lowest, .. }, _) => {
-                self.flush(state, |cell| cell.is_zero_page() && cell.home() >= lowest.into());
+            (
+                Place::Varying {
+                    address, lowest, ..
+                },
+                _,
+            ) => {
+                self.flush(state, |cell| {
+                    cell.is_zero_page() && cell.home() >= lowest.into()
+                });
                 self.load_byte(address, 0)
             }
         }
@@ -141,7 +188,11 @@ impl Emitter<'_> {
                 self.store_byte(&value, self.memory, address.into());
                 (address, address)
             }
-            Place::Varying { address, lowest, highest } => {
+            Place::Varying {
+                address,
+                lowest,
+                highest,
+            } => {
                 let may_be_hit = |cell: Cell| cell.is_zero_page() && cell.home() >= lowest.into();
                 self.flush(state, may_be_hit);
                 state.cells.retain(|&cell, _| !may_be_hit(cell));
@@ -160,6 +211,10 @@ impl Emitter<'_> {
 
 /// The least and the greatest number that the bits could spell.
 fn bounds(bits: &[Bit]) -> (u32, u32) {
-    let spelt = |unknown| bits.iter().rev().fold(0, |value, bit| value << 1 | u32::from(bit.constant().unwrap_or(unknown)));
+    let spelt = |unknown| {
+        bits.iter().rev().fold(0, |value, bit| {
+            value << 1 | u32::from(bit.constant().unwrap_or(unknown))
+        })
+    };
     (spelt(false), spelt(true))
 }

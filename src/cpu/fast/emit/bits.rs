@@ -65,12 +65,20 @@ pub(super) fn byte(value: u8) -> Byte {
 
 /// `width` bits of a source, from `start` up, and zeros above them.
 pub(super) fn slice(source: SourceId, start: usize, width: usize) -> Byte {
-    std::array::from_fn(|index| if index < width { Bit::of(source, start + index) } else { Bit::ZERO })
+    std::array::from_fn(|index| {
+        if index < width {
+            Bit::of(source, start + index)
+        } else {
+            Bit::ZERO
+        }
+    })
 }
 
 /// The number that the bits spell, if they are all constants.
 pub(super) fn constant(bits: &[Bit]) -> Option<u64> {
-    bits.iter().rev().try_fold(0, |value, bit| Some(value << 1 | u64::from(bit.constant()?)))
+    bits.iter().rev().try_fold(0, |value, bit| {
+        Some(value << 1 | u64::from(bit.constant()?))
+    })
 }
 
 /// Whether `high` carries on where `low` ends, so that joining them is free.

@@ -27,9 +27,12 @@ impl Emitter<'_> {
     pub(super) fn choose(&mut self, state: State, choice: &Choice) -> Option<State> {
         let mut arriving = HashMap::<NodeId, Path>::from([(choice.nodes[0], (Bit::ONE, state))]);
         for &id in &choice.nodes {
-            let Some((is_real, mut state)) = arriving.remove(&id) else { continue };
+            let Some((is_real, mut state)) = arriving.remove(&id) else {
+                continue;
+            };
             let node = &self.plan.graph[id];
-            self.operate(&mut state, id).expect("a choice holds no access to a device");
+            self.operate(&mut state, id)
+                .expect("a choice holds no access to a device");
             state.spent += node.instruction.cycles();
             let ways = match node.flow {
                 Flow::Next(edge) => vec![(edge, Bit::ONE, state)],
@@ -37,7 +40,9 @@ impl Emitter<'_> {
             };
             for (edge, goes, state) in ways {
                 let is_real = self.host.values.logic_bit(Logic::And, is_real, goes);
-                let inside = edge.node().filter(|next| *next == choice.join || choice.nodes[1..].contains(next));
+                let inside = edge
+                    .node()
+                    .filter(|next| *next == choice.join || choice.nodes[1..].contains(next));
                 match inside {
                     _ if is_real == Bit::ZERO => {}
                     Some(next) => {
@@ -48,7 +53,10 @@ impl Emitter<'_> {
                         arriving.insert(next, path);
                     }
                     None => {
-                        let (leaves, rare) = (self.host.condition(is_real), self.side_path(state, edge, 0.0));
+                        let (leaves, rare) = (
+                            self.host.condition(is_real),
+                            self.side_path(state, edge, 0.0),
+                        );
                         self.divert(leaves, rare);
                     }
                 }
@@ -57,9 +65,20 @@ impl Emitter<'_> {
         arriving.remove(&choice.join).map(|(_, state)| state)
     }
 
-    fn merge(&mut self, (first_is_real, mut first): Path, (second_is_real, mut second): Path) -> Path {
+    fn merge(
+        &mut self,
+        (first_is_real, mut first): Path,
+        (second_is_real, mut second): Path,
+    ) -> Path {
         let mut differing = Vec::new();
-        for cell in first.cells.keys().merge(second.cells.keys()).copied().dedup().collect_vec() {
+        for cell in first
+            .cells
+            .keys()
+            .merge(second.cells.keys())
+            .copied()
+            .dedup()
+            .collect_vec()
+        {
             let held = [&first, &second].map(|state| state.cells.get(&cell).copied());
             // No path has stored anything, so what one has only read is as good for the other.
             if let [Some(only), None] | [None, Some(only)] = held
@@ -71,38 +90,82 @@ impl Emitter<'_> {
             }
             let [then, otherwise] = [&mut first, &mut second].map(|state| self.cell(state, cell));
             let dirty = held.iter().flatten().any(|held| held.dirty);
-            second.cells.insert(cell, Held { value: otherwise, dirty });
+            second.cells.insert(
+                cell,
+                Held {
+                    value: otherwise,
+                    dirty,
+                },
+            );
             if then != otherwise {
                 let width = cell.width();
-                differing.push(Group { cells: vec![cell], then: then[..width].into(), otherwise: otherwise[..width].into() });
+                differing.push(Group {
+                    cells: vec![cell],
+                    then: then[..width].into(),
+                    otherwise: otherwise[..width].into(),
+                });
             }
         }
-        for Group { cells, then, otherwise } in join_neighbours(differing) {
-            let mut selected = self.host.values.select(first_is_real, then, otherwise).into_iter();
+        for Group {
+            cells,
+            then,
+            otherwise,
+        } in join_neighbours(differing)
+        {
+            let mut selected = self
+                .host
+                .values
+                .select(first_is_real, then, otherwise)
+                .into_iter();
             for cell in cells {
                 let mut value = bits::byte(0);
-                value.iter_mut().take(cell.width()).zip(&mut selected).for_each(|(place, bit)| *place = bit);
-                second.cells.entry(cell).and_modify(|held| held.value = value);
+                value
+                    .iter_mut()
+                    .take(cell.width())
+                    .zip(&mut selected)
+                    .for_each(|(place, bit)| *place = bit);
+                second
+                    .cells
+                    .entry(cell)
+                    .and_modify(|held| held.value = value);
             }
         }
         self.rebase_budget(&mut first, second.spent);
         if first.budget != second.budget {
             second.budget = self.host.select(first_is_real, first.budget, second.budget);
         }
-        (self.host.values.logic_bit(Logic::Or, first_is_real, second_is_real), second)
+        (
+            self.host
+                .values
+                .logic_bit(Logic::Or, first_is_real, second_is_real),
+            second,
+        )
     }
 }
 
 /// Joins the bytes that are neighbours in one number on both paths, and a carry that tops either.
 fn join_neighbours(mut parts: Vec<Group>) -> Vec<Group> {
     parts.sort_by_key(|part| (part.then[0], part.cells[0]));
-    let (carry, parts): (Vec<_>, Vec<_>) = parts.into_iter().partition(|part| part.cells == [Cell::CARRY]);
+    let (carry, parts): (Vec<_>, Vec<_>) = parts
+        .into_iter()
+        .partition(|part| part.cells == [Cell::CARRY]);
     let mut groups: Vec<Group> = Vec::new();
     for part in parts.into_iter().chain(carry) {
         let suits = |group: &Group| {
-            let sides = [bits::continues(&group.then, &part.then), bits::continues(&group.otherwise, &part.otherwise)];
-            let joins = if part.cells == [Cell::CARRY] { group.cells.len() > 1 && sides.contains(&true) } else { sides == [true; 2] };
-            joins && group.then.len() + part.then.len() < 64 && bits::constant(&part.then).and(bits::constant(&part.otherwise)).is_none()
+            let sides = [
+                bits::continues(&group.then, &part.then),
+                bits::continues(&group.otherwise, &part.otherwise),
+            ];
+            let joins = if part.cells == [Cell::CARRY] {
+                group.cells.len() > 1 && sides.contains(&true)
+            } else {
+                sides == [true; 2]
+            };
+            joins
+                && group.then.len() + part.then.len() < 64
+                && bits::constant(&part.then)
+                    .and(bits::constant(&part.otherwise))
+                    .is_none()
         };
         match groups.iter_mut().find(|group| suits(group)) {
             Some(group) => {

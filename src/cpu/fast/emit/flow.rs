@@ -42,8 +42,12 @@ impl Emitter<'_> {
 
     pub(super) fn run_from(&mut self, mut state: State, mut node: NodeId) {
         loop {
-            let Some((after, edge)) = self.node(state, node) else { return };
-            let Some(next) = self.cross(after, edge) else { return };
+            let Some((after, edge)) = self.node(state, node) else {
+                return;
+            };
+            let Some(next) = self.cross(after, edge) else {
+                return;
+            };
             (state, node) = next;
             state.run_length += 1;
             if state.run_length > MAX_RUN {
@@ -94,7 +98,10 @@ impl Emitter<'_> {
             state.learn(tested, !when_set);
         }
         let edges = node.edges();
-        let mut ways = [(edges[0].0, branches, taken), (edges[1].0, !branches, state)];
+        let mut ways = [
+            (edges[0].0, branches, taken),
+            (edges[1].0, !branches, state),
+        ];
         if edges[0].1 > edges[1].1 {
             ways.reverse();
         }
@@ -103,7 +110,11 @@ impl Emitter<'_> {
 
     fn branch(&mut self, mut state: State, id: NodeId) -> (State, Edge) {
         let node = &self.plan.graph[id];
-        if self.flag(&mut state, branch_condition(node.instruction.bytes[0]).0).constant().is_none() {
+        if self
+            .flag(&mut state, branch_condition(node.instruction.bytes[0]).0)
+            .constant()
+            .is_none()
+        {
             self.flush_shared(&mut state, id);
         }
         let [(rarer, goes_there, there), (likelier, _, state)] = self.branch_ways(state, id);
@@ -111,9 +122,19 @@ impl Emitter<'_> {
             Some(true) => return (there, rarer),
             Some(false) => {}
             None => {
-                let share = node.edges().iter().fold(1.0, |least, edge| edge.1.min(least));
-                let weight = if share < COLD_SHARE { 0.0 } else { node.weight * share };
-                let (condition, path) = (self.host.condition(goes_there), self.side_path(there, rarer, weight));
+                let share = node
+                    .edges()
+                    .iter()
+                    .fold(1.0, |least, edge| edge.1.min(least));
+                let weight = if share < COLD_SHARE {
+                    0.0
+                } else {
+                    node.weight * share
+                };
+                let (condition, path) = (
+                    self.host.condition(goes_there),
+                    self.side_path(there, rarer, weight),
+                );
                 self.divert(condition, path);
             }
         }
@@ -121,7 +142,12 @@ impl Emitter<'_> {
     }
 
     /// A return or an indirect jump: compares with the likely destinations, then looks the address up.
-    fn computed_jump(&mut self, mut state: State, id: NodeId, likely: &[(NodeId, f32)]) -> Option<(State, Edge)> {
+    fn computed_jump(
+        &mut self,
+        mut state: State,
+        id: NodeId,
+        likely: &[(NodeId, f32)],
+    ) -> Option<(State, Edge)> {
         let graph = &self.plan.graph;
         let instruction = graph[id].instruction;
         let returns = instruction.op == Op::RTS;
@@ -135,14 +161,21 @@ impl Emitter<'_> {
             state
         };
         let leads_to = |node: NodeId| graph[node].instruction.pc.wrapping_sub(returns.into());
-        if let Some(&(node, _)) = likely.iter().find(|(node, _)| bits::constant(&address) == Some(leads_to(*node).into())) {
+        if let Some(&(node, _)) = likely
+            .iter()
+            .find(|(node, _)| bits::constant(&address) == Some(leads_to(*node).into()))
+        {
             return Some((after(state), Edge::To(node)));
         }
         self.flush_shared(&mut state, id);
         let mut pc = self.host.number(&address);
         let mut remaining = 1.0;
         for &(node, share) in likely {
-            let path = self.side_path(after(state.clone()), Edge::To(node), graph[id].weight * share);
+            let path = self.side_path(
+                after(state.clone()),
+                Edge::To(node),
+                graph[id].weight * share,
+            );
             let matches = self.host.compare(pc, IntCC::Equal, leads_to(node).into());
             remaining -= share;
             let rest = self.split(matches, path, share > remaining);
@@ -153,7 +186,9 @@ impl Emitter<'_> {
         if returns {
             // A return reads the byte before its destination, and that could be a soft switch.
             let page = self.host.number(&address[8..]);
-            let at_switches = self.host.compare(page, IntCC::Equal, (IO_START >> 8).into());
+            let at_switches = self
+                .host
+                .compare(page, IntCC::Equal, (IO_START >> 8).into());
             self.exit_if(at_switches, &mut state, id);
             pc = self.host.plus(pc, 1);
             pc = self.host.masked(pc, 0xFFFF);
@@ -173,7 +208,8 @@ impl Emitter<'_> {
             }
             _ => {
                 let [low, page] = instruction.fixed_address()?.to_le_bytes();
-                [low, low.wrapping_add(1)].map(|low| self.read(state, Place::Fixed(u16::from_le_bytes([low, page]))))
+                [low, low.wrapping_add(1)]
+                    .map(|low| self.read(state, Place::Fixed(u16::from_le_bytes([low, page]))))
             }
         };
         Some(bytes.concat())
@@ -208,7 +244,11 @@ impl Emitter<'_> {
     /// Goes to `path` on a condition, and else to a new block, which becomes current.
     fn split(&mut self, condition: Condition, path: Block, path_is_likelier: bool) -> Block {
         let rest = self.host.child_block();
-        let (then, otherwise) = if condition.inverted { (rest, path) } else { (path, rest) };
+        let (then, otherwise) = if condition.inverted {
+            (rest, path)
+        } else {
+            (path, rest)
+        };
         // Cranelift lays out the second of the two next.
         let (value, then, otherwise) = if (otherwise == path) == path_is_likelier {
             (condition.value, then, otherwise)
@@ -217,7 +257,10 @@ impl Emitter<'_> {
         };
         let builder = &mut self.host.builder;
         builder.ins().brif(value, then, &[], otherwise, &[]);
-        if builder.current_block().is_some_and(|block| builder.func.layout.is_cold(block)) {
+        if builder
+            .current_block()
+            .is_some_and(|block| builder.func.layout.is_cold(block))
+        {
             builder.set_cold_block(rest);
         }
         builder.switch_to_block(rest);
@@ -228,7 +271,9 @@ impl Emitter<'_> {
     pub(super) fn hand_over(&mut self, mut state: State, node: NodeId) {
         let live = self.plan.live[node];
         state.cells.retain(|&cell, _| live.contains(cell));
-        let pc = self.host.integer(self.plan.graph[node].instruction.pc.into());
+        let pc = self
+            .host
+            .integer(self.plan.graph[node].instruction.pc.into());
         self.leave(state, pc, self.finish);
     }
 
@@ -237,11 +282,24 @@ impl Emitter<'_> {
         self.flush(&mut state, |_| true);
         self.rebase_budget(&mut state, 0);
         let stack_pointer = self.stack_pointer(&state.stack);
-        self.host.builder.ins().istore8(IN_BLOCK, stack_pointer, self.memory, STACK_POINTER_HOME as i32);
-        self.host.builder.ins().jump(to, &[pc, state.budget].map(BlockArg::Value));
+        self.host.builder.ins().istore8(
+            IN_BLOCK,
+            stack_pointer,
+            self.memory,
+            STACK_POINTER_HOME as i32,
+        );
+        self.host
+            .builder
+            .ins()
+            .jump(to, &[pc, state.budget].map(BlockArg::Value));
     }
 
     pub(super) fn store_pc(&mut self, pc: Value) {
-        self.host.builder.ins().istore16(IN_BLOCK.with_endianness(cranelift_codegen::ir::Endianness::Little), pc, self.memory, PC_HOME as i32);
+        self.host.builder.ins().istore16(
+            IN_BLOCK.with_endianness(cranelift_codegen::ir::Endianness::Little),
+            pc,
+            self.memory,
+            PC_HOME as i32,
+        );
     }
 }

@@ -46,7 +46,11 @@ fn low_bits(count: usize) -> u64 {
 }
 
 fn shifted(value: u64, left: i64) -> u64 {
-    if left < 0 { value >> -left } else { value << left }
+    if left < 0 {
+        value >> -left
+    } else {
+        value << left
+    }
 }
 
 /// The fields that make up some bits, and what to exclusive-or them with.
@@ -55,9 +59,16 @@ fn wiring(bits: &[Bit]) -> (Vec<Field>, u64) {
     for (position, bit) in bits.iter().enumerate() {
         flipped |= u64::from(bit.is_inverted()) << position;
         let (source, shift) = (bit.source(), position as i64 - bit.index() as i64);
-        match fields.iter_mut().find(|field| (field.source, field.shift) == (source, shift)) {
+        match fields
+            .iter_mut()
+            .find(|field| (field.source, field.shift) == (source, shift))
+        {
             Some(field) => field.mask |= 1 << position,
-            None if source != 0 => fields.push(Field { source, shift, mask: 1 << position }),
+            None if source != 0 => fields.push(Field {
+                source,
+                shift,
+                mask: 1 << position,
+            }),
             None => {}
         }
     }
@@ -66,7 +77,12 @@ fn wiring(bits: &[Bit]) -> (Vec<Field>, u64) {
 
 impl<'a> Host<'a> {
     pub fn new(builder: FunctionBuilder<'a>) -> Self {
-        Self { builder, values: Values::default(), parents: SecondaryMap::new(), emitted: HashMap::new() }
+        Self {
+            builder,
+            values: Values::default(),
+            parents: SecondaryMap::new(),
+            emitted: HashMap::new(),
+        }
     }
 
     /// A block that is reached only through the current one.
@@ -81,7 +97,11 @@ impl<'a> Host<'a> {
     }
 
     pub fn plus(&mut self, value: Value, amount: i64) -> Value {
-        if amount == 0 { value } else { self.builder.ins().iadd_imm_s(value, amount) }
+        if amount == 0 {
+            value
+        } else {
+            self.builder.ins().iadd_imm_s(value, amount)
+        }
     }
 
     pub fn masked(&mut self, value: Value, mask: u64) -> Value {
@@ -89,21 +109,36 @@ impl<'a> Host<'a> {
     }
 
     pub fn compare(&mut self, value: Value, relation: IntCC, constant: i64) -> Condition {
-        Condition { value: self.builder.ins().icmp_imm_s(relation, value, constant), inverted: false }
+        Condition {
+            value: self.builder.ins().icmp_imm_s(relation, value, constant),
+            inverted: false,
+        }
     }
 
     /// A value that is zero exactly when `value` isn't.
     pub fn negated(&mut self, value: Value) -> Value {
         let graph = &self.builder.func.dfg;
-        match graph.value_def(value).inst().map(|instruction| graph.insts[instruction]) {
-            Some(InstructionData::IntCompare { cond, args: [left, right], .. }) => self.builder.ins().icmp(cond.complement(), left, right),
+        match graph
+            .value_def(value)
+            .inst()
+            .map(|instruction| graph.insts[instruction])
+        {
+            Some(InstructionData::IntCompare {
+                cond,
+                args: [left, right],
+                ..
+            }) => self.builder.ins().icmp(cond.complement(), left, right),
             _ => self.compare(value, IntCC::Equal, 0).value,
         }
     }
 
     pub fn select(&mut self, condition: Bit, then: Value, otherwise: Value) -> Value {
         let Condition { value, inverted } = self.condition(condition);
-        let (then, otherwise) = if inverted { (otherwise, then) } else { (then, otherwise) };
+        let (then, otherwise) = if inverted {
+            (otherwise, then)
+        } else {
+            (then, otherwise)
+        };
         self.builder.ins().select(value, then, otherwise)
     }
 
@@ -124,18 +159,35 @@ impl<'a> Host<'a> {
             return self.integer(flipped.cast_signed());
         }
         for field in &mut fields {
-            if shifted(low_bits(self.values.width(field.source)), field.shift) & needed & !field.mask == 0 {
+            if shifted(low_bits(self.values.width(field.source)), field.shift)
+                & needed
+                & !field.mask
+                == 0
+            {
                 field.mask = u64::MAX;
             }
         }
         self.once(Key::Wiring(fields.clone(), flipped), |host| {
             let parts: Vec<_> = fields.into_iter().map(|field| host.field(field)).collect();
-            let whole = parts[1..].iter().fold(parts[0], |whole, &part| host.builder.ins().bor(whole, part));
-            if flipped == 0 { whole } else { host.builder.ins().bxor_imm_u(whole, flipped.cast_signed()) }
+            let whole = parts[1..]
+                .iter()
+                .fold(parts[0], |whole, &part| host.builder.ins().bor(whole, part));
+            if flipped == 0 {
+                whole
+            } else {
+                host.builder.ins().bxor_imm_u(whole, flipped.cast_signed())
+            }
         })
     }
 
-    fn field(&mut self, Field { source, shift, mask }: Field) -> Value {
+    fn field(
+        &mut self,
+        Field {
+            source,
+            shift,
+            mask,
+        }: Field,
+    ) -> Value {
         let mut value = self.source(source);
         if shift < 0 {
             value = self.builder.ins().ushr_imm_u(value, -shift);
@@ -144,17 +196,31 @@ impl<'a> Host<'a> {
         if mask != u64::MAX {
             value = self.masked(value, mask >> shift.max(0));
         }
-        if shift > 0 { self.builder.ins().ishl_imm_u(value, shift) } else { value }
+        if shift > 0 {
+            self.builder.ins().ishl_imm_u(value, shift)
+        } else {
+            value
+        }
     }
 
     fn once(&mut self, key: Key, emit: impl FnOnce(&mut Self) -> Value) -> Value {
         let current = self.builder.current_block();
-        let reaches = |block| std::iter::successors(current, |&child| self.parents[child]).any(|ancestor| ancestor == block);
-        if let Some(&(_, value)) = self.emitted.get(&key).and_then(|places| places.iter().rfind(|place| reaches(place.0))) {
+        let reaches = |block| {
+            std::iter::successors(current, |&child| self.parents[child])
+                .any(|ancestor| ancestor == block)
+        };
+        if let Some(&(_, value)) = self
+            .emitted
+            .get(&key)
+            .and_then(|places| places.iter().rfind(|place| reaches(place.0)))
+        {
             return value;
         }
         let value = emit(self);
-        self.emitted.entry(key).or_default().extend(current.map(|block| (block, value)));
+        self.emitted
+            .entry(key)
+            .or_default()
+            .extend(current.map(|block| (block, value)));
         value
     }
 
@@ -170,7 +236,9 @@ impl<'a> Host<'a> {
             Source::Host(value, _) => value,
             Source::Sum { left, right, carry } => self.sum(&left, &right, carry),
             Source::Overflow(sum) => {
-                let Source::Sum { left, right, .. } = self.values.get(sum).clone() else { unreachable!("overflow of a sum") };
+                let Source::Sum { left, right, .. } = self.values.get(sum).clone() else {
+                    unreachable!("overflow of a sum")
+                };
                 let total = self.source(sum);
                 let [left, right] = [left, right].map(|operand| {
                     let operand = self.number(&operand);
@@ -190,13 +258,26 @@ impl<'a> Host<'a> {
                 let is_zero = self.zero_test(&value, IntCC::Equal);
                 self.builder.ins().uextend(I64, is_zero)
             }
-            Source::Select { condition, then, otherwise } => {
+            Source::Select {
+                condition,
+                then,
+                otherwise,
+            } => {
                 let (then, otherwise) = (self.number(&then), self.number(&otherwise));
                 self.select(condition, then, otherwise)
             }
-            Source::SelectBit { condition, then, otherwise, position } => {
-                let [then, otherwise] =
-                    [then, otherwise].map(|bit| self.assemble(&[vec![Bit::ZERO; position], vec![bit]].concat(), 1 << position));
+            Source::SelectBit {
+                condition,
+                then,
+                otherwise,
+                position,
+            } => {
+                let [then, otherwise] = [then, otherwise].map(|bit| {
+                    self.assemble(
+                        &[vec![Bit::ZERO; position], vec![bit]].concat(),
+                        1 << position,
+                    )
+                });
                 self.select(condition, then, otherwise)
             }
         }
@@ -210,33 +291,61 @@ impl<'a> Host<'a> {
                 None => terms.push(self.number(bits)),
             }
         }
-        let total = terms[1..].iter().fold(terms[0], |total, &term| self.builder.ins().iadd(total, term));
+        let total = terms[1..].iter().fold(terms[0], |total, &term| {
+            self.builder.ins().iadd(total, term)
+        });
         self.plus(total, constant)
     }
 
     /// A test of one bit, as a plain comparison where the bit came from one.
     pub fn condition(&mut self, bit: Bit) -> Condition {
-        let relation = |when_set: IntCC| if bit.is_inverted() { when_set.complement() } else { when_set };
+        let relation = |when_set: IntCC| {
+            if bit.is_inverted() {
+                when_set.complement()
+            } else {
+                when_set
+            }
+        };
         if bit.constant().is_some() {
-            return Condition { value: self.number(&[bit]), inverted: false };
+            return Condition {
+                value: self.number(&[bit]),
+                inverted: false,
+            };
         }
         let value = if let Source::IsZero(value) = *self.values.get(bit.source()) {
             self.zero_test(&value, relation(IntCC::Equal))
-        } else if let Some((left, right)) = self.comparison(bit.source()).filter(|(left, _)| left.len() == bit.index()) {
+        } else if let Some((left, right)) = self
+            .comparison(bit.source())
+            .filter(|(left, _)| left.len() == bit.index())
+        {
             self.compare_bits(&left, relation(IntCC::UnsignedGreaterThanOrEqual), &right)
         } else {
             let value = self.source(bit.source());
             let alone = self.values.width(bit.source()) == 1;
-            let value = if alone { value } else { self.masked(value, 1 << bit.index()) };
-            return Condition { value, inverted: bit.is_inverted() };
+            let value = if alone {
+                value
+            } else {
+                self.masked(value, 1 << bit.index())
+            };
+            return Condition {
+                value,
+                inverted: bit.is_inverted(),
+            };
         };
-        Condition { value, inverted: false }
+        Condition {
+            value,
+            inverted: false,
+        }
     }
 
     fn zero_test(&mut self, value: &[Bit; 8], relation: IntCC) -> Value {
         let id = value[0].source();
         let is_difference = id != 0 && *value == bits::slice(id, 0, 8);
-        match is_difference.then(|| self.comparison(id)).flatten().filter(|(left, _)| left.len() == 8) {
+        match is_difference
+            .then(|| self.comparison(id))
+            .flatten()
+            .filter(|(left, _)| left.len() == 8)
+        {
             Some((left, right)) => self.compare_bits(&left, relation, &right),
             None => self.compare_bits(value, relation, &[]),
         }
@@ -244,7 +353,14 @@ impl<'a> Host<'a> {
 
     /// The operands of a sum that is a subtraction without borrow.
     fn comparison(&self, id: SourceId) -> Option<(Vec<Bit>, Vec<Bit>)> {
-        let Source::Sum { left, right, carry: Bit::ONE } = self.values.get(id) else { return None };
+        let Source::Sum {
+            left,
+            right,
+            carry: Bit::ONE,
+        } = self.values.get(id)
+        else {
+            return None;
+        };
         Some((left.clone(), right.iter().map(|&bit| !bit).collect()))
     }
 

@@ -25,45 +25,82 @@ impl<'a> Emitter<'a> {
 
     /// The cells in each host register at a merge, besides the stack pointer and the budget.
     fn words(&self, node: NodeId) -> Vec<Vec<Cell>> {
-        let mut words = self.packing_loop(node).map_or(Vec::new(), |packed| packed.words.clone());
-        let alone = Cell::RESIDENT.into_iter().filter(|&cell| self.plan.live[node].contains(cell));
-        let alone = alone.filter(|cell| !words.iter().flatten().contains(cell)).collect_vec();
+        let mut words = self
+            .packing_loop(node)
+            .map_or(Vec::new(), |packed| packed.words.clone());
+        let alone = Cell::RESIDENT
+            .into_iter()
+            .filter(|&cell| self.plan.live[node].contains(cell));
+        let alone = alone
+            .filter(|cell| !words.iter().flatten().contains(cell))
+            .collect_vec();
         words.extend(alone.into_iter().map(|cell| vec![cell]));
         words
     }
 
     fn arrives_dirty(&self, node: NodeId, cell: Cell) -> bool {
-        Cell::RESIDENT.contains(&cell) || self.packing_loop(node).is_some_and(|packed| packed.written.contains(&cell))
+        Cell::RESIDENT.contains(&cell)
+            || self
+                .packing_loop(node)
+                .is_some_and(|packed| packed.written.contains(&cell))
     }
 
     pub(super) fn jump_to_merge(&mut self, mut state: State, node: NodeId) {
         let words = self.words(node);
         let merge = match self.merges[node] {
             Some(merge) => merge,
-            None => self.open_merge(node, &words, if self.plan.checks_budget[node] { 0 } else { state.spent }),
+            None => self.open_merge(
+                node,
+                &words,
+                if self.plan.checks_budget[node] {
+                    0
+                } else {
+                    state.spent
+                },
+            ),
         };
         let live = self.plan.live[node];
-        let passed = state.cells.keys().copied().filter(|&cell| self.arrives_dirty(node, cell)).collect_vec();
-        self.flush(&mut state, |cell| live.contains(cell) && !passed.contains(&cell));
+        let passed = state
+            .cells
+            .keys()
+            .copied()
+            .filter(|&cell| self.arrives_dirty(node, cell))
+            .collect_vec();
+        self.flush(&mut state, |cell| {
+            live.contains(cell) && !passed.contains(&cell)
+        });
         self.rebase_budget(&mut state, merge.spent);
         let mut arguments = vec![self.stack_pointer(&state.stack), state.budget];
         for word in words {
-            let bits = word.into_iter().flat_map(|cell| self.cell(&mut state, cell).into_iter().take(cell.width())).collect_vec();
+            let bits = word
+                .into_iter()
+                .flat_map(|cell| self.cell(&mut state, cell).into_iter().take(cell.width()))
+                .collect_vec();
             arguments.push(self.host.number(&bits));
         }
-        self.host.builder.ins().jump(merge.block, &arguments.into_iter().map(BlockArg::Value).collect_vec());
+        self.host.builder.ins().jump(
+            merge.block,
+            &arguments.into_iter().map(BlockArg::Value).collect_vec(),
+        );
     }
 
     /// Makes a merge's block, and queues its code.
     fn open_merge(&mut self, node: NodeId, words: &[Vec<Cell>], spent: i64) -> Merge {
         let block = self.host.builder.create_block();
-        let [stack_pointer, budget] = [(); 2].map(|()| self.host.builder.append_block_param(block, I64));
+        let [stack_pointer, budget] =
+            [(); 2].map(|()| self.host.builder.append_block_param(block, I64));
         let mut state = State::new(stack_pointer, budget, spent);
         for word in words {
             let value = self.host.builder.append_block_param(block, I64);
-            let source = self.host.values.add_source(Source::Host(value, word.iter().map(|cell| cell.width()).sum()));
+            let source = self.host.values.add_source(Source::Host(
+                value,
+                word.iter().map(|cell| cell.width()).sum(),
+            ));
             for (index, &cell) in word.iter().enumerate() {
-                let held = Held { value: bits::slice(source, 8 * index, cell.width()), dirty: self.arrives_dirty(node, cell) };
+                let held = Held {
+                    value: bits::slice(source, 8 * index, cell.width()),
+                    dirty: self.arrives_dirty(node, cell),
+                };
                 state.cells.insert(cell, held);
             }
         }

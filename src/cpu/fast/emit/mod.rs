@@ -19,7 +19,9 @@ use std::collections::BTreeMap;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
-use cranelift_codegen::ir::{AbiParam, Block, BlockArg, Function, InstBuilder, JumpTableData, Value};
+use cranelift_codegen::ir::{
+    AbiParam, Block, BlockArg, Function, InstBuilder, JumpTableData, Value,
+};
 use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 
@@ -53,7 +55,12 @@ struct Emitter<'a> {
 
 /// Fills in the function that `code` calls: its arguments are the memory block, the table of entries
 /// and the budget.
-pub(super) fn function(plan: &Plan, rom: Option<&[u8; 0x10000]>, function: &mut Function, target: TargetFrontendConfig) {
+pub(super) fn function(
+    plan: &Plan,
+    rom: Option<&[u8; 0x10000]>,
+    function: &mut Function,
+    target: TargetFrontendConfig,
+) {
     function.signature.params = vec![AbiParam::new(I64); 3];
     function.signature.returns = vec![AbiParam::new(I64)];
     let mut context = FunctionBuilderContext::new();
@@ -62,14 +69,30 @@ pub(super) fn function(plan: &Plan, rom: Option<&[u8; 0x10000]>, function: &mut 
     let [memory, entries, budget] = [(); 3].map(|()| builder.append_block_param(start, I64));
     builder.switch_to_block(start);
     let pc = builder.ins().uload16(I64, IN_BLOCK, memory, PC_HOME as i32);
-    builder.ins().jump(look_up, &[pc, budget].map(BlockArg::Value));
+    builder
+        .ins()
+        .jump(look_up, &[pc, budget].map(BlockArg::Value));
 
     let merges = vec![None; plan.graph.nodes.len()];
-    let mut emitter = Emitter { plan, rom, host: Host::new(builder), memory, look_up, finish, merges, queue: BTreeMap::new() };
+    let mut emitter = Emitter {
+        plan,
+        rom,
+        host: Host::new(builder),
+        memory,
+        look_up,
+        finish,
+        merges,
+        queue: BTreeMap::new(),
+    };
     emitter.emit_finish();
     for (block, budget, node) in emitter.emit_look_up(entries) {
         emitter.host.builder.switch_to_block(block);
-        let stack_pointer = emitter.host.builder.ins().uload8(I64, IN_BLOCK, memory, STACK_POINTER_HOME as i32);
+        let stack_pointer =
+            emitter
+                .host
+                .builder
+                .ins()
+                .uload8(I64, IN_BLOCK, memory, STACK_POINTER_HOME as i32);
         emitter.jump_to_merge(State::new(stack_pointer, budget, 0), node);
         emitter.emit_queued();
     }
@@ -96,15 +119,25 @@ impl Emitter<'_> {
         let used_up = self.host.compare(budget, IntCC::SignedLessThan, 0).value;
         let builder = &mut self.host.builder;
         let (in_budget, giving_up) = (builder.create_block(), [pc, budget].map(BlockArg::Value));
-        builder.ins().brif(used_up, self.finish, &giving_up, in_budget, &[]);
+        builder
+            .ins()
+            .brif(used_up, self.finish, &giving_up, in_budget, &[]);
         builder.switch_to_block(in_budget);
         let offset = builder.ins().ishl_imm_u(pc, 1);
         let address = builder.ins().iadd(entries, offset);
         let number = builder.ins().uload16(I32, IN_BLOCK, address, 0);
-        let blocks: Vec<_> = self.plan.graph.entries.iter().map(|&node| (builder.create_block(), budget, node)).collect();
+        let blocks: Vec<_> = self
+            .plan
+            .graph
+            .entries
+            .iter()
+            .map(|&node| (builder.create_block(), budget, node))
+            .collect();
         let no_entry = builder.create_block();
         let numbered = std::iter::once(no_entry).chain(blocks.iter().map(|entry| entry.0));
-        let table: Vec<_> = numbered.map(|block| builder.func.dfg.block_call(block, &[])).collect();
+        let table: Vec<_> = numbered
+            .map(|block| builder.func.dfg.block_call(block, &[]))
+            .collect();
         let table = builder.create_jump_table(JumpTableData::new(table[0], &table));
         builder.ins().br_table(number, table);
         builder.switch_to_block(no_entry);

@@ -17,7 +17,11 @@ impl Emitter<'_> {
     pub(super) fn operate(&mut self, state: &mut State, node: NodeId) -> Option<()> {
         use Op::*;
         let instruction = &self.plan.graph[node].instruction;
-        let place = if instruction.has_memory_operand() { Some(self.place(state, node)?) } else { None };
+        let place = if instruction.has_memory_operand() {
+            Some(self.place(state, node)?)
+        } else {
+            None
+        };
         match (instruction.op, place) {
             (STA, Some(place)) => self.store(state, Cell::A, place),
             (STX, Some(place)) => self.store(state, Cell::X, place),
@@ -49,13 +53,18 @@ impl Emitter<'_> {
     fn operate_on_stack(&mut self, state: &mut State, node: NodeId) {
         let instruction = &self.plan.graph[node].instruction;
         match instruction.op {
-            Op::JSR => self.push_address(state, node, (instruction.end() - 1).to_le_bytes().map(bits::byte)),
+            Op::JSR => self.push_address(
+                state,
+                node,
+                (instruction.end() - 1).to_le_bytes().map(bits::byte),
+            ),
             Op::PHA => {
                 let value = self.cell(state, Cell::A);
                 self.push(state, value);
             }
             Op::PHP => {
-                let [n, v, z, c] = [flag::NEGATIVE, flag::OVERFLOW, flag::ZERO, flag::CARRY].map(|flag| self.flag(state, flag));
+                let [n, v, z, c] = [flag::NEGATIVE, flag::OVERFLOW, flag::ZERO, flag::CARRY]
+                    .map(|flag| self.flag(state, flag));
                 let i = self.cell(state, Cell::INTERRUPT)[0];
                 self.push(state, [c, z, i, Bit::ZERO, Bit::ONE, Bit::ONE, v, n]);
             }
@@ -72,7 +81,12 @@ impl Emitter<'_> {
                 }
                 state.stack.discard(1);
                 state.set(Cell::SIGN, status);
-                for (cell, value) in [(Cell::CARRY, c), (Cell::RESULT, !z), (Cell::INTERRUPT, i), (Cell::OVERFLOW, v)] {
+                for (cell, value) in [
+                    (Cell::CARRY, c),
+                    (Cell::RESULT, !z),
+                    (Cell::INTERRUPT, i),
+                    (Cell::OVERFLOW, v),
+                ] {
                     state.set_flag(cell, value);
                 }
             }
@@ -88,7 +102,12 @@ impl Emitter<'_> {
         }
     }
 
-    fn operand(&mut self, state: &mut State, instruction: &Instruction, place: Option<Place>) -> Byte {
+    fn operand(
+        &mut self,
+        state: &mut State,
+        instruction: &Instruction,
+        place: Option<Place>,
+    ) -> Byte {
         match (place, instruction.mode) {
             (Some(place), _) => self.read(state, place),
             (None, Mode::Immediate) => self.operand_byte(state, instruction, 1),
@@ -109,7 +128,11 @@ impl Emitter<'_> {
     fn modify(&mut self, state: &mut State, instruction: &Instruction, place: Option<Place>) {
         let old = self.operand(state, instruction, place);
         let rotates = matches!(instruction.op, Op::ROL | Op::ROR);
-        let shifted_in = if rotates { self.flag(state, flag::CARRY) } else { Bit::ZERO };
+        let shifted_in = if rotates {
+            self.flag(state, flag::CARRY)
+        } else {
+            Bit::ZERO
+        };
         let mut new = old;
         match instruction.op {
             Op::INC => new = self.host.values.offset(old, bits::byte(1)),
@@ -142,17 +165,37 @@ impl Emitter<'_> {
         let value = self.cell(state, register);
         let complement = operand.map(|bit| !bit);
         match op {
-            Op::AND => load(state, register, self.host.values.logic(Logic::And, value, operand)),
-            Op::ORA => load(state, register, self.host.values.logic(Logic::Or, value, operand)),
-            Op::EOR => load(state, register, self.host.values.logic(Logic::Xor, value, operand)),
+            Op::AND => load(
+                state,
+                register,
+                self.host.values.logic(Logic::And, value, operand),
+            ),
+            Op::ORA => load(
+                state,
+                register,
+                self.host.values.logic(Logic::Or, value, operand),
+            ),
+            Op::EOR => load(
+                state,
+                register,
+                self.host.values.logic(Logic::Xor, value, operand),
+            ),
             Op::BIT => {
-                state.set(Cell::RESULT, self.host.values.logic(Logic::And, value, operand));
+                state.set(
+                    Cell::RESULT,
+                    self.host.values.logic(Logic::And, value, operand),
+                );
                 state.set(Cell::SIGN, operand);
                 state.set_flag(Cell::OVERFLOW, operand[6]);
             }
             Op::ADC | Op::SBC => {
                 let carry = self.flag(state, flag::CARRY);
-                let sum = self.add(state, value, if op == Op::ADC { operand } else { complement }, carry);
+                let sum = self.add(
+                    state,
+                    value,
+                    if op == Op::ADC { operand } else { complement },
+                    carry,
+                );
                 state.set(register, sum.result);
                 state.set_flag(Cell::OVERFLOW, sum.overflow);
             }

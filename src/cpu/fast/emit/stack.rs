@@ -30,7 +30,12 @@ pub(super) struct Stack {
 
 impl Stack {
     pub fn at(pointer: Value) -> Self {
-        Self { base: pointer, offset: 0, in_page: 0..=0, slots: BTreeMap::new() }
+        Self {
+            base: pointer,
+            offset: 0,
+            in_page: 0..=0,
+            slots: BTreeMap::new(),
+        }
     }
 
     /// Something may have stored into the stack page.
@@ -50,25 +55,45 @@ impl Emitter<'_> {
 
     fn wrapped(&mut self, stack: &Stack, offset: i32) -> Value {
         let pointer = self.host.plus(stack.base, offset.into());
-        if stack.in_page.contains(&offset) { pointer } else { self.host.masked(pointer, 0xFF) }
+        if stack.in_page.contains(&offset) {
+            pointer
+        } else {
+            self.host.masked(pointer, 0xFF)
+        }
     }
 
     fn slot_address(&mut self, stack: &Stack, offset: i32) -> (Value, i32) {
-        let (pointer, offset) = if stack.in_page.contains(&offset) { (stack.base, offset) } else { (self.wrapped(stack, offset), 0) };
+        let (pointer, offset) = if stack.in_page.contains(&offset) {
+            (stack.base, offset)
+        } else {
+            (self.wrapped(stack, offset), 0)
+        };
         (self.in_block(pointer), PAGE + offset)
     }
 
     /// Leaves `node` to the reference core if any of these offsets would wrap round.
-    fn require_in_page(&mut self, state: &mut State, node: NodeId, offsets: RangeInclusive<i32>, slack: i32) {
+    fn require_in_page(
+        &mut self,
+        state: &mut State,
+        node: NodeId,
+        offsets: RangeInclusive<i32>,
+        slack: i32,
+    ) {
         let (mut lowest, mut highest) = state.stack.in_page.clone().into_inner();
         if *offsets.start() < lowest {
             lowest = offsets.start() - slack;
-            let too_low = self.host.compare(state.stack.base, IntCC::SignedLessThan, (-lowest).into());
+            let too_low =
+                self.host
+                    .compare(state.stack.base, IntCC::SignedLessThan, (-lowest).into());
             self.exit_if(too_low, state, node);
         }
         if *offsets.end() > highest {
             highest = *offsets.end();
-            let too_high = self.host.compare(state.stack.base, IntCC::SignedGreaterThan, (0xFF - highest).into());
+            let too_high = self.host.compare(
+                state.stack.base,
+                IntCC::SignedGreaterThan,
+                (0xFF - highest).into(),
+            );
             self.exit_if(too_high, state, node);
         }
         state.stack.in_page = lowest..=highest;
@@ -84,10 +109,15 @@ impl Emitter<'_> {
     /// The byte that a pull would give.
     pub(super) fn top_byte(&mut self, state: &State) -> Byte {
         let top = state.stack.offset + 1;
-        state.stack.slots.get(&(top as u8)).copied().unwrap_or_else(|| {
-            let (base, offset) = self.slot_address(&state.stack, top);
-            self.load_byte(base, offset)
-        })
+        state
+            .stack
+            .slots
+            .get(&(top as u8))
+            .copied()
+            .unwrap_or_else(|| {
+                let (base, offset) = self.slot_address(&state.stack, top);
+                self.load_byte(base, offset)
+            })
     }
 
     pub(super) fn push_address(&mut self, state: &mut State, node: NodeId, [low, high]: [Byte; 2]) {
@@ -95,20 +125,35 @@ impl Emitter<'_> {
         self.require_in_page(state, node, top - 2..=top, SLACK);
         let (base, offset) = self.slot_address(&state.stack, top - 1);
         let address = self.host.low_part(&[low, high].concat());
-        self.host.builder.ins().istore16(IN_BLOCK.with_endianness(Endianness::Little), address, base, offset);
-        state.stack.slots.extend([(top as u8, high), ((top - 1) as u8, low)]);
+        self.host.builder.ins().istore16(
+            IN_BLOCK.with_endianness(Endianness::Little),
+            address,
+            base,
+            offset,
+        );
+        state
+            .stack
+            .slots
+            .extend([(top as u8, high), ((top - 1) as u8, low)]);
         state.stack.offset -= 2;
     }
 
     /// The 16 bits that a return would pull.
     pub(super) fn top_address(&mut self, state: &mut State, node: NodeId) -> Vec<Bit> {
         let top = state.stack.offset + 1;
-        if let [Some(low), Some(high)] = [top, top + 1].map(|offset| state.stack.slots.get(&(offset as u8))) {
+        if let [Some(low), Some(high)] =
+            [top, top + 1].map(|offset| state.stack.slots.get(&(offset as u8)))
+        {
             return [*low, *high].concat();
         }
         self.require_in_page(state, node, top..=top + 1, 0);
         let (base, offset) = self.slot_address(&state.stack, top);
-        let address = self.host.builder.ins().uload16(I64, IN_BLOCK.with_endianness(Endianness::Little), base, offset);
+        let address = self.host.builder.ins().uload16(
+            I64,
+            IN_BLOCK.with_endianness(Endianness::Little),
+            base,
+            offset,
+        );
         let source = self.host.values.add_source(Source::Host(address, 16));
         (0..16).map(|index| Bit::of(source, index)).collect()
     }

@@ -38,7 +38,14 @@ pub(super) struct State {
 
 impl State {
     pub fn new(stack_pointer: Value, budget: Value, spent: i64) -> Self {
-        Self { cells: BTreeMap::new(), stack: Stack::at(stack_pointer), budget, spent, verified: Vec::new(), run_length: 0 }
+        Self {
+            cells: BTreeMap::new(),
+            stack: Stack::at(stack_pointer),
+            budget,
+            spent,
+            verified: Vec::new(),
+            run_length: 0,
+        }
     }
 
     pub fn set(&mut self, cell: Cell, value: Byte) {
@@ -81,13 +88,23 @@ impl Emitter<'_> {
 
     pub(super) fn store_byte(&mut self, value: &[Bit], base: Value, offset: i32) {
         let value = self.host.low_part(value);
-        self.host.builder.ins().istore8(IN_BLOCK, value, base, offset);
+        self.host
+            .builder
+            .ins()
+            .istore8(IN_BLOCK, value, base, offset);
     }
 
     pub(super) fn cell(&mut self, state: &mut State, cell: Cell) -> Byte {
         let from_home = || {
             let byte = self.load_byte(self.memory, cell.home() as i32);
-            Held { value: if cell.width() == 1 { byte[0].as_byte() } else { byte }, dirty: false }
+            Held {
+                value: if cell.width() == 1 {
+                    byte[0].as_byte()
+                } else {
+                    byte
+                },
+                dirty: false,
+            }
         };
         state.cells.entry(cell).or_insert_with(from_home).value
     }
@@ -115,7 +132,10 @@ impl Emitter<'_> {
     /// Before paths part at `node`, stores once what each of them would have to.
     pub(super) fn flush_shared(&mut self, state: &mut State, node: NodeId) {
         let (live, packed) = (self.plan.live[node], self.packing_loop(node));
-        let stays_held = |cell| Cell::RESIDENT.contains(&cell) || packed.is_some_and(|packed| packed.written.contains(&cell));
+        let stays_held = |cell| {
+            Cell::RESIDENT.contains(&cell)
+                || packed.is_some_and(|packed| packed.written.contains(&cell))
+        };
         self.flush(state, |cell| live.contains(cell) && !stays_held(cell));
     }
 

@@ -21,14 +21,27 @@ pub(super) enum Source {
     /// A host value of which only this many bits can be set.
     Host(Value, usize),
     /// One bit wider than its operands.
-    Sum { left: Vec<Bit>, right: Vec<Bit>, carry: Bit },
+    Sum {
+        left: Vec<Bit>,
+        right: Vec<Bit>,
+        carry: Bit,
+    },
     /// Its bit at the top of that sum's operands is the signed overflow.
     Overflow(SourceId),
     Logic(Logic, Byte, Byte),
     IsZero(Byte),
-    Select { condition: Bit, then: Vec<Bit>, otherwise: Vec<Bit> },
+    Select {
+        condition: Bit,
+        then: Vec<Bit>,
+        otherwise: Vec<Bit>,
+    },
     /// One of two bits, left at `position` with rubbish around it to save shifting and masking.
-    SelectBit { condition: Bit, then: Bit, otherwise: Bit, position: usize },
+    SelectBit {
+        condition: Bit,
+        then: Bit,
+        otherwise: Bit,
+        position: usize,
+    },
 }
 
 pub(super) struct Sum {
@@ -58,7 +71,12 @@ impl Values {
             Source::Host(_, width) => *width,
             Source::Sum { left, .. } => left.len() + 1,
             Source::Overflow(sum) => self.width(*sum),
-            Source::Logic(_, left, right) => 8 - (0..8).rev().take_while(|&bit| [left[bit], right[bit]] == [Bit::ZERO; 2]).count(),
+            Source::Logic(_, left, right) => {
+                8 - (0..8)
+                    .rev()
+                    .take_while(|&bit| [left[bit], right[bit]] == [Bit::ZERO; 2])
+                    .count()
+            }
             Source::IsZero(_) => 1,
             Source::Select { then, .. } => then.len(),
             Source::SelectBit { .. } => 64,
@@ -71,14 +89,30 @@ impl Values {
 
     /// Adds two bytes. If they are the next bytes of the numbers whose sum gave the carry, that sum widens.
     pub fn add(&mut self, left: Byte, right: Byte, carry: Bit) -> Sum {
-        if let (Some(left), Some(right), Some(carry)) = (bits::constant(&left), bits::constant(&right), carry.constant()) {
+        if let (Some(left), Some(right), Some(carry)) = (
+            bits::constant(&left),
+            bits::constant(&right),
+            carry.constant(),
+        ) {
             let sum = left + right + u64::from(carry);
-            let [carry, overflow] = [sum >> 8, ((left ^ sum) & (right ^ sum)) >> 7 & 1].map(|bit| Bit::ZERO.inverted_if(bit != 0));
-            return Sum { result: bits::byte(sum as u8), carry, overflow, replaces: None };
+            let [carry, overflow] = [sum >> 8, ((left ^ sum) & (right ^ sum)) >> 7 & 1]
+                .map(|bit| Bit::ZERO.inverted_if(bit != 0));
+            return Sum {
+                result: bits::byte(sum as u8),
+                carry,
+                overflow,
+                replaces: None,
+            };
         }
-        let widened = self.widened(left, right, carry).or_else(|| self.widened(right, left, carry));
+        let widened = self
+            .widened(left, right, carry)
+            .or_else(|| self.widened(right, left, carry));
         let extends = widened.is_some();
-        let id = self.add_source(widened.unwrap_or_else(|| Source::Sum { left: left.into(), right: right.into(), carry }));
+        let id = self.add_source(widened.unwrap_or_else(|| Source::Sum {
+            left: left.into(),
+            right: right.into(),
+            carry,
+        }));
         let width = self.width(id) - 1;
         Sum {
             result: bits::slice(id, width - 8, 8),
@@ -90,18 +124,25 @@ impl Values {
 
     fn widened(&self, next_left: Byte, next_right: Byte, carry_in: Bit) -> Option<Source> {
         let id = Some(carry_in.source()).filter(|&id| id != 0)?;
-        let Source::Sum { left, right, carry } = self.get(id) else { return None };
+        let Source::Sum { left, right, carry } = self.get(id) else {
+            return None;
+        };
         let is_its_carry = carry_in == Bit::of(id, left.len()) && left.len() < MAX_SUM_WIDTH;
-        (is_its_carry && bits::continues(left, &next_left) && bits::continues(right, &next_right)).then(|| Source::Sum {
-            left: [left, &next_left[..]].concat(),
-            right: [right, &next_right[..]].concat(),
-            carry: *carry,
-        })
+        (is_its_carry && bits::continues(left, &next_left) && bits::continues(right, &next_right))
+            .then(|| Source::Sum {
+                left: [left, &next_left[..]].concat(),
+                right: [right, &next_right[..]].concat(),
+                carry: *carry,
+            })
     }
 
     /// `value + amount`, modulo 256.
     pub fn offset(&mut self, value: Byte, amount: Byte) -> Byte {
-        if amount == bits::byte(0) { value } else { self.add(value, amount, Bit::ZERO).result }
+        if amount == bits::byte(0) {
+            value
+        } else {
+            self.add(value, amount, Bit::ZERO).result
+        }
     }
 
     pub fn logic(&mut self, operation: Logic, left: Byte, right: Byte) -> Byte {
@@ -110,7 +151,8 @@ impl Values {
             (Logic::Xor, invert) => Some(other.inverted_if(invert)),
             _ => Some(other),
         };
-        let folded = std::array::from_fn(|bit| fold(left[bit], right[bit]).or(fold(right[bit], left[bit])));
+        let folded =
+            std::array::from_fn(|bit| fold(left[bit], right[bit]).or(fold(right[bit], left[bit])));
         if folded.iter().all(Option::is_some) {
             return folded.map(|bit| bit.unwrap_or(Bit::ZERO));
         }
@@ -138,11 +180,23 @@ impl Values {
             ([Bit::ZERO], [Bit::ONE]) => vec![!condition],
             (&[then], &[otherwise]) => {
                 let position = then.index().max(otherwise.index());
-                vec![Bit::of(self.add_source(Source::SelectBit { condition, then, otherwise, position }), position)]
+                vec![Bit::of(
+                    self.add_source(Source::SelectBit {
+                        condition,
+                        then,
+                        otherwise,
+                        position,
+                    }),
+                    position,
+                )]
             }
             _ => {
                 let width = then.len();
-                let id = self.add_source(Source::Select { condition, then, otherwise });
+                let id = self.add_source(Source::Select {
+                    condition,
+                    then,
+                    otherwise,
+                });
                 (0..width).map(|index| Bit::of(id, index)).collect()
             }
         }

@@ -34,9 +34,14 @@ struct Copy {
 #[derive(Clone, Copy)]
 enum Kind {
     Original,
-    Call { returns_to: u16 },
+    Call {
+        returns_to: u16,
+    },
     /// One pass of a loop, counted from 1. The first includes what precedes the loop.
-    Pass { of: CountedLoop, number: usize },
+    Pass {
+        of: CountedLoop,
+        number: usize,
+    },
 }
 
 struct Builder<'a> {
@@ -57,7 +62,11 @@ pub(super) fn build(program: &Program) -> Graph {
         program,
         inliner: Inliner::new(program),
         graph: Graph::default(),
-        copies: vec![Copy { kind: Kind::Original, parent: ORIGINAL, share: 1.0 }],
+        copies: vec![Copy {
+            kind: Kind::Original,
+            parent: ORIGINAL,
+            share: 1.0,
+        }],
         ids: HashMap::new(),
         pending: Vec::new(),
         covered: AddressSet::default(),
@@ -72,7 +81,10 @@ pub(super) fn build(program: &Program) -> Graph {
             builder.enter_at(step.instruction.pc);
         }
     }
-    let entries = builder.entries.iter().sorted_by_key(|&&pc| Reverse(program.count(pc)));
+    let entries = builder
+        .entries
+        .iter()
+        .sorted_by_key(|&&pc| Reverse(program.count(pc)));
     builder.graph.entries = entries.map(|&pc| builder.ids[&(ORIGINAL, pc)]).collect();
     builder.graph
 }
@@ -86,10 +98,18 @@ impl<'a> Builder<'a> {
         let mut points = Vec::new();
         for site in program.profile.sites() {
             let targets = site.targets.iter().map(|target| target.0);
-            match program.at(site.pc).iter().find(|step| step.site.bytes[0] == site.bytes[0]) {
-                Some(step) if step.instruction.has_computed_target() => points.extend(targets.filter(|pc| !foreseen.contains(pc))),
+            match program
+                .at(site.pc)
+                .iter()
+                .find(|step| step.site.bytes[0] == site.bytes[0])
+            {
+                Some(step) if step.instruction.has_computed_target() => {
+                    points.extend(targets.filter(|pc| !foreseen.contains(pc)))
+                }
                 Some(step) if !site.touched_devices && step.instruction.op != Op::CLD => {}
-                _ => points.extend(targets.chain([site.pc.wrapping_add(instruction::length(site.bytes[0]))])),
+                _ => points.extend(
+                    targets.chain([site.pc.wrapping_add(instruction::length(site.bytes[0]))]),
+                ),
             }
         }
         points
@@ -118,7 +138,13 @@ impl<'a> Builder<'a> {
         for &step in self.program.at(pc).iter().rev() {
             let (node, instruction) = (self.graph.nodes.len(), step.instruction);
             let weight = step.site.count as f32 * self.copies[copy].share;
-            self.graph.nodes.push(Node { instruction, flow: Flow::Computed(Vec::new()), weight, variant, choice: None });
+            self.graph.nodes.push(Node {
+                instruction,
+                flow: Flow::Computed(Vec::new()),
+                weight,
+                variant,
+                choice: None,
+            });
             self.pending.push((node, copy, step));
             self.covered.set(pc, true);
             self.ids.insert((copy, pc), node);
@@ -128,7 +154,11 @@ impl<'a> Builder<'a> {
     }
 
     fn new_copy(&mut self, kind: Kind, parent: CopyId, share: f32) -> CopyId {
-        self.copies.push(Copy { kind, parent, share });
+        self.copies.push(Copy {
+            kind,
+            parent,
+            share,
+        });
         self.copies.len() - 1
     }
 
@@ -142,8 +172,15 @@ impl<'a> Builder<'a> {
             self.branch_flow(copy, step)
         } else if let Some(callee) = step.callee() {
             let copy = if may_copy && self.inliner.inlines(step) {
-                let share = share * step.site.count as f32 / self.program.count(callee).max(step.site.count) as f32;
-                self.new_copy(Kind::Call { returns_to: instruction.end() }, copy, share)
+                let share = share * step.site.count as f32
+                    / self.program.count(callee).max(step.site.count) as f32;
+                self.new_copy(
+                    Kind::Call {
+                        returns_to: instruction.end(),
+                    },
+                    copy,
+                    share,
+                )
             } else {
                 ORIGINAL
             };
@@ -152,8 +189,12 @@ impl<'a> Builder<'a> {
             Flow::Next(self.jump(copy, instruction.pc, instruction.operand()))
         } else {
             let in_loop = matches!(self.copies[copy].kind, Kind::Pass { .. });
-            let copy = match unrolling::counted_from(self.program, step).filter(|_| may_copy && !in_loop) {
-                Some(of) => self.new_copy(Kind::Pass { of, number: 1 }, copy, share / of.passes as f32),
+            let copy = match unrolling::counted_from(self.program, step)
+                .filter(|_| may_copy && !in_loop)
+            {
+                Some(of) => {
+                    self.new_copy(Kind::Pass { of, number: 1 }, copy, share / of.passes as f32)
+                }
                 None => copy,
             };
             Flow::Next(self.edge(copy, instruction.end()))
@@ -172,11 +213,23 @@ impl<'a> Builder<'a> {
     fn branch_flow(&mut self, copy: CopyId, step: Step) -> Flow {
         let instruction = step.instruction;
         let (target, end) = (instruction.branch_target(), instruction.end());
-        let (mut taken, mut not_taken, mut taken_share) = (Edge::Exit(target), Edge::Exit(end), step.taken_share());
+        let (mut taken, mut not_taken, mut taken_share) =
+            (Edge::Exit(target), Edge::Exit(end), step.taken_share());
         match self.copies[copy] {
-            Copy { kind: Kind::Pass { of, number }, parent, share } if of.closing == instruction.pc => {
+            Copy {
+                kind: Kind::Pass { of, number },
+                parent,
+                share,
+            } if of.closing == instruction.pc => {
                 if number < of.passes {
-                    let next = self.new_copy(Kind::Pass { of, number: number + 1 }, parent, share);
+                    let next = self.new_copy(
+                        Kind::Pass {
+                            of,
+                            number: number + 1,
+                        },
+                        parent,
+                        share,
+                    );
                     (taken, taken_share) = (self.edge(next, target), 1.0);
                 } else {
                     (not_taken, taken_share) = (self.edge(parent, end), 0.0);
@@ -192,20 +245,48 @@ impl<'a> Builder<'a> {
                 }
             }
         }
-        Flow::Branch { taken, not_taken, taken_share }
+        Flow::Branch {
+            taken,
+            not_taken,
+            taken_share,
+        }
     }
 
     fn computed_flow(&mut self, copy: CopyId, step: Step) -> Flow {
-        if let Copy { kind: Kind::Call { returns_to }, parent, .. } = self.copies[copy] {
-            return Flow::Computed(self.edge(parent, returns_to).node().map(|node| (node, 1.0)).into_iter().collect());
+        if let Copy {
+            kind: Kind::Call { returns_to },
+            parent,
+            ..
+        } = self.copies[copy]
+        {
+            return Flow::Computed(
+                self.edge(parent, returns_to)
+                    .node()
+                    .map(|node| (node, 1.0))
+                    .into_iter()
+                    .collect(),
+            );
         }
         // Calls that are inlined don't return through the original.
         let mut targets = step.site.targets.clone();
-        targets.retain(|&(pc, _)| !self.program.only(pc.wrapping_sub(3)).is_some_and(|call| self.inliner.inlines(call)));
+        targets.retain(|&(pc, _)| {
+            !self
+                .program
+                .only(pc.wrapping_sub(3))
+                .is_some_and(|call| self.inliner.inlines(call))
+        });
         targets.sort_by_key(|&(pc, count)| (Reverse(count), pc));
         let total = targets.iter().map(|target| target.1).sum::<u64>() as f32;
-        let shares = targets.into_iter().map(|(pc, count)| (pc, count as f32 / total));
-        let likely = shares.take(MAX_LIKELY).filter(|&(_, share)| share >= MIN_LIKELY_SHARE);
-        Flow::Computed(likely.filter_map(|(pc, share)| Some((self.edge(ORIGINAL, pc).node()?, share))).collect())
+        let shares = targets
+            .into_iter()
+            .map(|(pc, count)| (pc, count as f32 / total));
+        let likely = shares
+            .take(MAX_LIKELY)
+            .filter(|&(_, share)| share >= MIN_LIKELY_SHARE);
+        Flow::Computed(
+            likely
+                .filter_map(|(pc, share)| Some((self.edge(ORIGINAL, pc).node()?, share)))
+                .collect(),
+        )
     }
 }

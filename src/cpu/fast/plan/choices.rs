@@ -24,16 +24,20 @@ fn choice_at(graph: &Graph, branch: NodeId, assumed: &AddressSet) -> Option<Choi
     let (mut nodes, mut mispredictions) = (Vec::new(), 0.0);
     while let Some((pc, id)) = frontier.pop_first() {
         if frontier.is_empty() && id != branch {
-            return (mispredictions * MISPREDICTION_COST >= nodes.len() as f32).then_some(Choice { nodes, join: id });
+            return (mispredictions * MISPREDICTION_COST >= nodes.len() as f32)
+                .then_some(Choice { nodes, join: id });
         }
         let node = &graph[id];
         if nodes.len() == MAX_NODES || !can_run_needlessly(node, assumed) {
             return None;
         }
         nodes.push(id);
-        mispredictions += minority_share(node).unwrap_or(0.0) * (node.weight / graph[branch].weight).min(1.0);
+        mispredictions +=
+            minority_share(node).unwrap_or(0.0) * (node.weight / graph[branch].weight).min(1.0);
         for (edge, _) in node.edges().into_iter().filter(|&(_, share)| share >= RARE) {
-            let next = edge.node().filter(|&next| graph[next].instruction.pc > pc)?;
+            let next = edge
+                .node()
+                .filter(|&next| graph[next].instruction.pc > pc)?;
             frontier.insert((graph[next].instruction.pc, next));
         }
         // A rare direction may stay inside too, but not by going backwards.
@@ -55,6 +59,8 @@ fn minority_share(node: &Node) -> Option<f32> {
 fn can_run_needlessly(node: &Node, assumed: &AddressSet) -> bool {
     let instruction = &node.instruction;
     let store_can_wait = instruction.cell().is_some() && !assumed.contains(instruction.operand());
-    let is_plain = !instruction.uses_stack() && !instruction.has_varying_address() && !instruction.has_computed_target();
+    let is_plain = !instruction.uses_stack()
+        && !instruction.has_varying_address()
+        && !instruction.has_computed_target();
     is_plain && node.variant.is_none() && (!instruction.writes_memory() || store_can_wait)
 }

@@ -25,7 +25,11 @@ impl Edge {
 #[derive(Clone, Debug)]
 pub(in crate::cpu::fast) enum Flow {
     Next(Edge),
-    Branch { taken: Edge, not_taken: Edge, taken_share: f32 },
+    Branch {
+        taken: Edge,
+        not_taken: Edge,
+        taken_share: f32,
+    },
     /// A return or an indirect jump: the destinations worth a comparison each, with their shares.
     Computed(Vec<(NodeId, f32)>),
 }
@@ -54,13 +58,23 @@ impl Node {
     pub fn edges(&self) -> Vec<(Edge, f32)> {
         match self.flow {
             Flow::Next(edge) => vec![(edge, 1.0)],
-            Flow::Branch { taken, not_taken, taken_share } => vec![(taken, taken_share), (not_taken, 1.0 - taken_share)],
-            Flow::Computed(ref likely) => likely.iter().map(|&(node, share)| (Edge::To(node), share)).collect(),
+            Flow::Branch {
+                taken,
+                not_taken,
+                taken_share,
+            } => vec![(taken, taken_share), (not_taken, 1.0 - taken_share)],
+            Flow::Computed(ref likely) => likely
+                .iter()
+                .map(|&(node, share)| (Edge::To(node), share))
+                .collect(),
         }
     }
 
     pub fn successors(&self) -> impl Iterator<Item = NodeId> + use<> {
-        self.edges().into_iter().filter_map(|(edge, _)| edge.node()).chain(self.variant)
+        self.edges()
+            .into_iter()
+            .filter_map(|(edge, _)| edge.node())
+            .chain(self.variant)
     }
 }
 
@@ -82,9 +96,13 @@ impl Index<NodeId> for Graph {
 impl Graph {
     /// A node's successors, taking a choice as one step.
     pub fn emitted_successors(&self, node: NodeId) -> Vec<NodeId> {
-        let Some(Choice { nodes, join }) = &self[node].choice else { return self[node].successors().collect() };
+        let Some(Choice { nodes, join }) = &self[node].choice else {
+            return self[node].successors().collect();
+        };
         let all = nodes.iter().flat_map(|&inside| self[inside].successors());
-        all.filter(|next| next != join && !nodes[1..].contains(next)).chain([*join]).collect()
+        all.filter(|next| next != join && !nodes[1..].contains(next))
+            .chain([*join])
+            .collect()
     }
 }
 
@@ -99,7 +117,9 @@ pub(super) fn postorder(
         let mut path = vec![(None, vec![root])];
         while let Some((node, unvisited)) = path.last_mut() {
             match unvisited.pop() {
-                Some(next) if !std::mem::replace(&mut seen[next], true) => path.push((Some(next), successors(next))),
+                Some(next) if !std::mem::replace(&mut seen[next], true) => {
+                    path.push((Some(next), successors(next)))
+                }
                 Some(_) => {}
                 None => {
                     order.extend(*node);

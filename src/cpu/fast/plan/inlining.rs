@@ -18,7 +18,10 @@ pub(super) struct Inliner<'a> {
 
 impl<'a> Inliner<'a> {
     pub fn new(program: &'a Program<'a>) -> Self {
-        Self { program, decisions: HashMap::new() }
+        Self {
+            program,
+            decisions: HashMap::new(),
+        }
     }
 
     pub fn inlines(&mut self, call: Step) -> bool {
@@ -33,8 +36,14 @@ impl<'a> Inliner<'a> {
         }
         // Until it is decided, a call counts as not inlined, which stops recursion.
         self.decisions.insert(pc, None);
-        let affordable = call.site.count as f64 / self.program.total as f64 / CALLS_PER_INSTRUCTION_COPIED;
-        let decision = self.body_size(callee, call.instruction.end(), MAX_SIZE.min(affordable as usize), depth);
+        let affordable =
+            call.site.count as f64 / self.program.total as f64 / CALLS_PER_INSTRUCTION_COPIED;
+        let decision = self.body_size(
+            callee,
+            call.instruction.end(),
+            MAX_SIZE.min(affordable as usize),
+            depth,
+        );
         self.decisions.insert(pc, decision);
         decision
     }
@@ -47,11 +56,20 @@ impl<'a> Inliner<'a> {
             if !seen.insert(pc) || self.program.count(pc) == 0 {
                 continue;
             }
-            let step = self.program.only(pc).filter(|step| !step.site.touched_devices)?;
+            let step = self
+                .program
+                .only(pc)
+                .filter(|step| !step.site.touched_devices)?;
             let instruction = step.instruction;
             size += 1;
             match instruction.op {
-                Op::RTS => returns |= step.site.targets.iter().any(|&(target, _)| target == caller),
+                Op::RTS => {
+                    returns |= step
+                        .site
+                        .targets
+                        .iter()
+                        .any(|&(target, _)| target == caller)
+                }
                 _ if instruction.has_computed_target() => return None,
                 Op::JSR => {
                     size += self.copy_size(step, depth + 1)?;

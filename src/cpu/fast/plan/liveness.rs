@@ -9,12 +9,20 @@ pub(super) const LOOKAHEAD: usize = 20;
 
 /// For each node, the registers that must be right when it starts.
 pub(super) fn analyse(graph: &Graph) -> Vec<RegisterSet> {
-    let effects: Vec<_> = graph.nodes.iter().map(|node| (node.instruction.reads(), node.instruction.writes())).collect();
+    let effects: Vec<_> = graph
+        .nodes
+        .iter()
+        .map(|node| (node.instruction.reads(), node.instruction.writes()))
+        .collect();
     let mut live = vec![RegisterSet::ALL; graph.nodes.len()];
     for _ in 0..LOOKAHEAD {
         let before = |(node, &(reads, writes)): (&Node, &(RegisterSet, RegisterSet))| {
             // Code in RAM may turn out to be other code.
-            if node.instruction.in_rom { after(node, &live).without(writes).with(reads) } else { RegisterSet::ALL }
+            if node.instruction.in_rom {
+                after(node, &live).without(writes).with(reads)
+            } else {
+                RegisterSet::ALL
+            }
         };
         live = graph.nodes.iter().zip(&effects).map(before).collect();
     }
@@ -26,7 +34,9 @@ fn after(node: &Node, live: &[RegisterSet]) -> RegisterSet {
     match node.flow {
         _ if node.instruction.may_reach_device() => RegisterSet::ALL,
         Flow::Next(edge) => along(edge),
-        Flow::Branch { taken, not_taken, .. } => along(taken).with(along(not_taken)),
+        Flow::Branch {
+            taken, not_taken, ..
+        } => along(taken).with(along(not_taken)),
         Flow::Computed(_) => RegisterSet::ALL,
     }
 }

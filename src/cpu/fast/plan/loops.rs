@@ -26,27 +26,48 @@ pub(super) fn find(graph: &Graph) -> (Vec<Loop>, Vec<Option<usize>>) {
     let mut arriving = vec![Vec::new(); graph.nodes.len()];
     for (id, node) in graph.nodes.iter().enumerate() {
         for (edge, share) in node.edges() {
-            edge.node().into_iter().for_each(|next| arriving[next].push((id, node.weight * share)));
+            edge.node()
+                .into_iter()
+                .for_each(|next| arriving[next].push((id, node.weight * share)));
         }
     }
     let (mut loops, mut loop_of) = (Vec::new(), vec![None; graph.nodes.len()]);
-    for members in components(graph, &arriving).into_iter().filter(|members| members.len() > 1) {
+    for members in components(graph, &arriving)
+        .into_iter()
+        .filter(|members| members.len() > 1)
+    {
         let arrivals = members.iter().flat_map(|&member| &arriving[member]);
-        let entered: f32 = arrivals.filter(|(from, _)| !members.contains(from)).map(|(_, weight)| weight).sum();
-        let nodes = members.iter().map(|&member| &graph[member]).sorted_by_key(|node| node.instruction.pc).collect_vec();
-        let indexed: f32 = nodes.iter().filter(|node| node.instruction.has_varying_address()).map(|node| node.weight).sum();
+        let entered: f32 = arrivals
+            .filter(|(from, _)| !members.contains(from))
+            .map(|(_, weight)| weight)
+            .sum();
+        let nodes = members
+            .iter()
+            .map(|&member| &graph[member])
+            .sorted_by_key(|node| node.instruction.pc)
+            .collect_vec();
+        let indexed: f32 = nodes
+            .iter()
+            .filter(|node| node.instruction.has_varying_address())
+            .map(|node| node.weight)
+            .sum();
         let (mut words, carries) = words::infer(&nodes);
         if words.is_empty() || carries < entered * ENTRY_COST + indexed * INDEXED_READ_COST {
             continue;
         }
         let instructions = || nodes.iter().map(|node| node.instruction);
-        let mut written: BTreeSet<_> = instructions().filter(|one| one.writes_memory()).filter_map(|one| one.cell()).collect();
+        let mut written: BTreeSet<_> = instructions()
+            .filter(|one| one.writes_memory())
+            .filter_map(|one| one.cell())
+            .collect();
         if instructions().any(|one| one.writes().contains(Cell::OVERFLOW)) {
             words.push(vec![Cell::OVERFLOW]);
             written.insert(Cell::OVERFLOW);
         }
         written.retain(|cell| words.iter().flatten().contains(cell));
-        members.iter().for_each(|&member| loop_of[member] = Some(loops.len()));
+        members
+            .iter()
+            .for_each(|&member| loop_of[member] = Some(loops.len()));
         loops.push(Loop { words, written });
     }
     (loops, loop_of)
@@ -60,9 +81,11 @@ fn components(graph: &Graph, arriving: &[Vec<(NodeId, f32)>]) -> Vec<BTreeSet<No
         let stores_anywhere = instruction.writes_memory() && instruction.has_varying_address();
         instruction.op != Op::JSR && !instruction.has_computed_target() && !stores_anywhere
     };
-    let order = graph::postorder(size, (0..size).filter(eligible), |id| graph[id].successors().filter(eligible).collect());
+    let order = graph::postorder(size, (0..size).filter(eligible), |id| {
+        graph[id].successors().filter(eligible).collect()
+    });
     let mut placed = vec![false; size];
-    let mut component_of = |root| {
+    let mut component_of = |root: NodeId| {
         let (mut members, mut pending) = (BTreeSet::new(), vec![root]);
         while let Some(id) = pending.pop() {
             if !std::mem::replace(&mut placed[id], true) {

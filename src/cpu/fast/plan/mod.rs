@@ -22,7 +22,8 @@ use program::Program;
 const UNCHECKED_CYCLES: i64 = 640;
 /// Translated code stops at least this far short of a cycle limit. The reference core then runs the
 /// rest, and in doing so overwrites any register that was left stale for being dead.
-pub(super) const OVERRUN: i64 = UNCHECKED_CYCLES + 7 * (liveness::LOOKAHEAD + choices::MAX_NODES + 2) as i64;
+pub(super) const OVERRUN: i64 =
+    UNCHECKED_CYCLES + 7 * (liveness::LOOKAHEAD + choices::MAX_NODES + 2) as i64;
 
 pub(super) struct Plan {
     pub graph: Graph,
@@ -44,13 +45,27 @@ impl Plan {
         let program = Program::new(profile, traps, high_is_rom);
         let mut graph = builder::build(&program);
         let mut assumed = AddressSet::default();
-        let in_ram = graph.nodes.iter().map(|node| node.instruction).filter(|instruction| !instruction.in_rom);
-        in_ram.flat_map(|instruction| instruction.assumed_bytes()).for_each(|(address, _)| assumed.set(address, true));
+        let in_ram = graph
+            .nodes
+            .iter()
+            .map(|node| node.instruction)
+            .filter(|instruction| !instruction.in_rom);
+        in_ram
+            .flat_map(|instruction| instruction.assumed_bytes())
+            .for_each(|(address, _)| assumed.set(address, true));
         let live = liveness::analyse(&graph);
         let (loops, loop_of) = loops::find(&graph);
         choices::mark(&mut graph, &assumed);
         let (merges, checks_budget) = merges_and_checks(&graph);
-        Self { graph, live, merges, checks_budget, loops, loop_of, assumed }
+        Self {
+            graph,
+            live,
+            merges,
+            checks_budget,
+            loops,
+            loop_of,
+            assumed,
+        }
     }
 }
 
@@ -67,14 +82,27 @@ fn merges_and_checks(graph: &Graph) -> (Vec<bool>, Vec<bool>) {
         for next in successors(node) {
             arrivals[next] += 1;
             match unchecked[next] {
-                Some(cycles) if cycles < UNCHECKED_CYCLES && !checks[next] => longest = longest.max(cycles),
+                Some(cycles) if cycles < UNCHECKED_CYCLES && !checks[next] => {
+                    longest = longest.max(cycles)
+                }
                 _ => checks[next] = true,
             }
         }
-        let inside = graph[node].choice.iter().flat_map(|choice| &choice.nodes[1..]);
-        let own = inside.chain([&node]).map(|&node| graph[node].instruction).map(|instruction| {
-            instruction.cycles() + if instruction.is_branch() { 2 } else { instruction.has_varying_address().into() }
-        });
+        let inside = graph[node]
+            .choice
+            .iter()
+            .flat_map(|choice| &choice.nodes[1..]);
+        let own = inside
+            .chain([&node])
+            .map(|&node| graph[node].instruction)
+            .map(|instruction| {
+                instruction.cycles()
+                    + if instruction.is_branch() {
+                        2
+                    } else {
+                        instruction.has_varying_address().into()
+                    }
+            });
         unchecked[node] = Some(longest + own.sum::<i64>());
     }
     (arrivals.iter().map(|&count| count > 1).collect(), checks)

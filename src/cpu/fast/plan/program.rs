@@ -25,7 +25,8 @@ impl Step<'_> {
 
     /// The subroutine that it always calls, if it is a call.
     pub fn callee(&self) -> Option<u16> {
-        (self.instruction.op == Op::JSR && !self.instruction.has_computed_target()).then(|| self.instruction.operand())
+        (self.instruction.op == Op::JSR && !self.instruction.has_computed_target())
+            .then(|| self.instruction.operand())
     }
 }
 
@@ -39,23 +40,37 @@ pub(super) struct Program<'a> {
 impl<'a> Program<'a> {
     pub fn new(profile: &'a Profile, traps: &AddressSet, high_is_rom: bool) -> Self {
         let untrapped = profile.sites().filter(|site| !traps.contains(site.pc));
-        let mut decoded: Vec<_> = untrapped.filter_map(|site| Some((site.decode(high_is_rom)?, site))).collect();
+        let mut decoded: Vec<_> = untrapped
+            .filter_map(|site| Some((site.decode(high_is_rom)?, site)))
+            .collect();
         decoded.sort_by_key(|(_, site)| Reverse(site.count));
         decoded.truncate(MAX_INSTRUCTIONS);
 
         // An operand that some instruction stores to will change, even if it hasn't yet.
         let mut stored_to = AddressSet::default();
-        let stores = decoded.iter().filter(|(instruction, _)| instruction.writes_memory());
-        stores.filter_map(|(store, _)| store.fixed_address()).for_each(|address| stored_to.set(address, true));
+        let stores = decoded
+            .iter()
+            .filter(|(instruction, _)| instruction.writes_memory());
+        stores
+            .filter_map(|(store, _)| store.fixed_address())
+            .for_each(|address| stored_to.set(address, true));
 
         let mut steps = BTreeMap::<_, Vec<_>>::new();
         for (seen, site) in decoded {
             let operand = (1..seen.length()).filter(|index| stored_to.contains(seen.pc + index));
             let rewritten = operand.fold(seen.rewritten, |mask, index| mask | 1 << index);
-            let instruction = Instruction::decode(seen.pc, seen.bytes, rewritten, high_is_rom).unwrap_or(seen);
-            steps.entry(seen.pc).or_default().push(Step { instruction, site });
+            let instruction =
+                Instruction::decode(seen.pc, seen.bytes, rewritten, high_is_rom).unwrap_or(seen);
+            steps
+                .entry(seen.pc)
+                .or_default()
+                .push(Step { instruction, site });
         }
-        Self { profile, steps, total: profile.sites().map(|site| site.count).sum() }
+        Self {
+            profile,
+            steps,
+            total: profile.sites().map(|site| site.count).sum(),
+        }
     }
 
     /// The variants at an address, commonest first.

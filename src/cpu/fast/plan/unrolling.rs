@@ -29,7 +29,9 @@ pub(super) fn counted_from(program: &Program, load: Step) -> Option<CountedLoop>
         (Op::LDY, Mode::Immediate, 0) => Cell::Y,
         _ => return None,
     };
-    let following = std::iter::successors(program.only(first.end()), |step| program.only(step.instruction.end()));
+    let following = std::iter::successors(program.only(first.end()), |step| {
+        program.only(step.instruction.end())
+    });
     let mut run: Vec<Step> = Vec::new();
     for step in following.take(MAX_SIZE / 2) {
         if matches!(step.instruction.op, Op::JSR | Op::JMP | Op::RTS) || step.site.touched_devices {
@@ -40,10 +42,21 @@ pub(super) fn counted_from(program: &Program, load: Step) -> Option<CountedLoop>
             break;
         }
     }
-    let [body @ .., count, closing] = run.as_slice() else { return None };
-    let start = closing.instruction.is_branch().then(|| closing.instruction.branch_target())?;
-    let preamble = body.iter().position(|step| step.instruction.pc == start).filter(|&length| length <= MAX_PREAMBLE)?;
-    if body.iter().any(|step| step.instruction.writes().contains(index)) {
+    let [body @ .., count, closing] = run.as_slice() else {
+        return None;
+    };
+    let start = closing
+        .instruction
+        .is_branch()
+        .then(|| closing.instruction.branch_target())?;
+    let preamble = body
+        .iter()
+        .position(|step| step.instruction.pc == start)
+        .filter(|&length| length <= MAX_PREAMBLE)?;
+    if body
+        .iter()
+        .any(|step| step.instruction.writes().contains(index))
+    {
         return None;
     }
     let change = match (count.instruction.op, index) {
@@ -57,8 +70,19 @@ pub(super) fn counted_from(program: &Program, load: Step) -> Option<CountedLoop>
         Op::BMI => value >= 0,
         _ => false,
     };
-    let passes = (1..=MAX_PASSES).find(|&pass| ends(first.bytes[1].cast_signed().wrapping_add(change * pass as i8)))?;
+    let passes = (1..=MAX_PASSES).find(|&pass| {
+        ends(
+            first.bytes[1]
+                .cast_signed()
+                .wrapping_add(change * pass as i8),
+        )
+    })?;
     let size = passes * (run.len() - preamble);
-    let affordable = closing.site.count as f64 / program.total as f64 / PASSES_PER_INSTRUCTION_COPIED;
-    (size <= MAX_SIZE.min(affordable as usize)).then_some(CountedLoop { start, closing: closing.instruction.pc, passes })
+    let affordable =
+        closing.site.count as f64 / program.total as f64 / PASSES_PER_INSTRUCTION_COPIED;
+    (size <= MAX_SIZE.min(affordable as usize)).then_some(CountedLoop {
+        start,
+        closing: closing.instruction.pc,
+        passes,
+    })
 }

@@ -30,12 +30,16 @@ pub(super) fn infer(nodes: &[&Node]) -> (Vec<Vec<Cell>>, f32) {
     let mut words: Vec<(Vec<Cell>, f32)> = Vec::new();
     for ((low, high), weight) in links.into_iter().sorted_by(|a, b| b.1.total_cmp(&a.1)) {
         let [below, above] = [low, high].map(|cell| {
-            words.iter().position(|(word, _)| word.contains(&cell)).unwrap_or_else(|| {
-                words.push((vec![cell], 0.0));
-                words.len() - 1
-            })
+            words
+                .iter()
+                .position(|(word, _)| word.contains(&cell))
+                .unwrap_or_else(|| {
+                    words.push((vec![cell], 0.0));
+                    words.len() - 1
+                })
         });
-        let ends_meet = words[below].0.last() == Some(&low) && words[above].0.first() == Some(&high);
+        let ends_meet =
+            words[below].0.last() == Some(&low) && words[above].0.first() == Some(&high);
         if below != above && ends_meet && words[below].0.len() + words[above].0.len() <= MAX_BYTES {
             let (cells, carries) = std::mem::take(&mut words[above]);
             words[below].0.extend(cells);
@@ -63,7 +67,11 @@ fn carry_links(nodes: &[&Node]) -> BTreeMap<(Cell, Cell), f32> {
                 *links.entry(pair).or_default() += weight;
             }
         };
-        let operand = if matches!(instruction.mode, Mode::Accumulator) { a } else { instruction.cell() };
+        let operand = if matches!(instruction.mode, Mode::Accumulator) {
+            a
+        } else {
+            instruction.cell()
+        };
         match (instruction.op, carry) {
             (Op::ROL, Carry::LeftShift(low)) => link(low, operand),
             (Op::ROR, Carry::RightShift(high)) => link(operand, high),

@@ -1,0 +1,305 @@
+//! Random 6502 programs that keep running, made of the things that the fast core treats specially.
+
+use rand::prelude::*;
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+/// Reading it makes the test devices pause; the next two switch ROM and RAM into high memory.
+pub const PAUSE_SWITCH: u16 = 0xC020;
+pub const ROM_SWITCH: u16 = 0xC082;
+pub const RAM_SWITCH: u16 = 0xC083;
+/// Even addresses from here hold pointers, which programs seldom store to.
+pub const POINTERS: u8 = 0x60;
+pub const ZERO_PAGE_ROUTINE: u16 = 0x00B0;
+
+const JSR: u8 = 0x20;
+const JMP: u8 = 0x4C;
+const RTS: u8 = 0x60;
+
+pub struct Generator {
+    pub random: Xoshiro256PlusPlus,
+    origin: u16,
+    code: Vec<u8>,
+    /// Routines written so far, which later ones may call.
+    routines: Vec<u16>,
+    /// Addresses of harmless operands and opcodes, which later code may rewrite.
+    operands: Vec<u16>,
+    opcodes: Vec<u16>,
+}
+
+impl Generator {
+    pub fn new(seed: u64) -> Self {
+        let random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        Self {
+            random,
+            origin: 0,
+            code: Vec::new(),
+            routines: Vec::new(),
+            operands: Vec::new(),
+            opcodes: Vec::new(),
+        }
+    }
+
+    /// A character fetcher of BASIC's kind, which steps its own operand.
+    pub fn zero_page_routine(&mut self) -> Vec<u8> {
+        self.routines.push(ZERO_PAGE_ROUTINE);
+        vec![
+            0xE6, 0xB7, 0xD0, 0x02, 0xE6, 0xB8, 0xAD, 0x00, 0xBF, 0xC9, 0x80, 0xB0, 0x01, 0x0A, RTS,
+        ]
+    }
+
+    /// Subroutines to lie at `origin`.
+    pub fn routines(&mut self, origin: u16, count: usize) -> Vec<u8> {
+        self.origin = origin;
+        for _ in 0..count {
+            let start = self.here();
+            self.statements(0);
+            self.code.push(RTS);
+            self.routines.push(start);
+        }
+        std::mem::take(&mut self.code)
+    }
+
+    /// An endless loop that calls every routine, to lie at `origin`.
+    pub fn main_loop(&mut self, origin: u16) -> Vec<u8> {
+        self.origin = origin;
+        let stack_pointer = self.pick(&[0xFF, 0xF0, 0x80, 0x80, 0x0C, 0x01]);
+        self.emit(&[0xA2, stack_pointer, 0x9A, 0xD8]);
+        for routine in self.routines.clone() {
+            self.absolute(JSR, routine);
+            self.statement(2);
+        }
+        self.absolute(JMP, origin);
+        std::mem::take(&mut self.code)
+    }
+
+    fn here(&self) -> u16 {
+        self.origin + self.code.len() as u16
+    }
+
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        *choices.choose(&mut self.random).unwrap()
+    }
+
+    fn emit(&mut self, bytes: &[u8]) {
+        self.code.extend(bytes);
+    }
+
+    fn absolute(&mut self, opcode: u8, address: u16) {
+        self.code.push(opcode);
+        self.code.extend(address.to_le_bytes());
+    }
+
+    fn variable(&mut self) -> u8 {
+        self.random.random_range(0..12)
+    }
+
+    fn with_any_byte(&mut self, opcodes: &[u8]) {
+        let bytes = [self.pick(opcodes), self.random.random()];
+        self.emit(&bytes);
+    }
+
+    fn statements(&mut self, depth: u8) {
+        for _ in 0..self.random.random_range(1..=6 - depth) {
+            self.statement(depth + 1);
+        }
+    }
+
+    fn statement(&mut self, depth: u8) {
+        match self
+            .random
+            .random_range(if depth < 3 { 0..40 } else { 12..40 })
+        {
+            0..4 => self.skipping(|generator| generator.statements(depth)),
+            4..7 => self.counted_loop(depth),
+            7..9 => self.arithmetic_loop(),
+            9..12 if !self.routines.is_empty() => {
+                let routine = self.pick(&self.routines.clone());
+                self.absolute(JSR, routine);
+            }
+            12..15 => self.multi_byte(),
+            15..21 => self.indexed(),
+            21..23 => self.stack_trick(),
+            23 => self.device(),
+            24..26 => self.rewrite(),
+            26 => {
+                let mode = self.pick(&[0xF8, 0xD8, 0xD8]);
+                self.emit(&[mode, 0x65, 0x01, 0xE5, 0x02, 0xD8]);
+            }
+            27 => self.with_any_byte(&[0x04, 0xA7, 0x0B, 0x4B, 0x6B, 0xCB, 0x80, 0xEB]),
+            _ => self.simple(),
+        }
+    }
+
+    fn simple(&mut self) {
+        let bytes = match self.random.random_range(0..3) {
+            0 => {
+                self.operands.push(self.here() + 1);
+                self.opcodes.push(self.here());
+                let constant = self.random.random();
+                vec![
+                    self.pick(&[
+                        0x09, 0x29, 0x49, 0x69, 0xA9, 0xC9, 0xE9, 0xA0, 0xA2, 0xC0, 0xE0,
+                    ]),
+                    self.pick(&[0, 1, 0x80, 0xFF, constant]),
+                ]
+            }
+            1 => vec![self.pick(&[
+                0x0A, 0x2A, 0x4A, 0x6A, 0x18, 0x38, 0x58, 0x78, 0xB8, 0xAA, 0xA8, 0x8A, 0x98, 0xE8,
+                0xC8, 0xCA, 0x88, 0xEA, 0xBA,
+            ])],
+            _ => {
+                let opcode = self.random.random_range(0..8) << 5 | self.pick(&[5, 5, 6]);
+                vec![
+                    self.pick(&[opcode, opcode, opcode, 0x24, 0x84, 0xA4, 0xC4, 0xE4]),
+                    self.variable(),
+                ]
+            }
+        };
+        self.emit(&bytes);
+    }
+
+    fn indexed(&mut self) {
+        let operation = self.random.random_range(0..8) << 5;
+        let base = self.pick(&[
+            0x0000, 0x00F0, 0x01C0, 0x4080, 0x4100, 0xBF80, 0xCF80, 0xD0C0, 0xFFC0,
+        ]);
+        let pointer = POINTERS + 2 * self.random.random_range(0..8);
+        let stores_anywhere = operation == 0x80 && base < 0x4000;
+        match self.random.random_range(0..7) {
+            0 | 1 => self.emit(&[operation | 0x11, pointer]),
+            2 => self.emit(&[0xA2, 0x02, operation | 0x01, pointer]),
+            3 => self.emit(&[
+                0x29,
+                0x07,
+                0xAA,
+                operation | (0x15 + (base >> 7 & 1) as u8),
+                0xFE,
+            ]),
+            4 => self.absolute(operation | 0x0D, base),
+            _ if stores_anywhere => self.absolute(0xFE, 0x4080),
+            5 => self.absolute(operation | 0x1D, base),
+            _ => self.absolute(operation | 0x19, base),
+        }
+    }
+
+    /// A shift, sum or difference of several bytes.
+    fn multi_byte(&mut self) {
+        let (length, [left, right]) = (
+            self.random.random_range(2..6),
+            self.pick(&[[0, 6], [6, 0], [1, 7]]),
+        );
+        match self.pick(&[0x26, 0x66, 0x65, 0xE5]) {
+            0x26 => (0..length).for_each(|byte| self.emit(&[0x26, left + byte])),
+            0x66 => (0..length)
+                .rev()
+                .for_each(|byte| self.emit(&[0x66, left + byte])),
+            opcode => {
+                let carry = self.pick(&[0x18, 0x38, 0xEA]);
+                self.emit(&[carry]);
+                (0..length).for_each(|byte| {
+                    self.emit(&[0xA5, left + byte, opcode, right + byte, 0x85, left + byte])
+                });
+            }
+        }
+    }
+
+    /// A forward branch over whatever `body` writes, or two such paths.
+    fn skipping(&mut self, body: impl FnOnce(&mut Self)) {
+        let branch = self.random.random_range(0..8) << 5 | 0x10;
+        let start = self.code.len() + 2;
+        self.emit(&[branch, 0]);
+        body(self);
+        let has_other_side = self.random.random_bool(0.3);
+        if has_other_side {
+            self.absolute(JMP, 0);
+        }
+        let end = self.code.len();
+        self.code[start - 1] = i8::try_from(end - start).unwrap_or(0).cast_unsigned();
+        if has_other_side {
+            self.simple();
+            let join = self.here().to_le_bytes();
+            self.code[end - 2..end].copy_from_slice(&join);
+        }
+    }
+
+    fn close_loop(&mut self, count: &[u8], branch: u8, start: usize) {
+        self.emit(count);
+        let back = i8::try_from(start as isize - self.code.len() as isize - 2).unwrap_or(0);
+        self.emit(&[branch, back.cast_unsigned()]);
+    }
+
+    fn counted_loop(&mut self, depth: u8) {
+        let (counter, passes) = (0x20 + depth, self.random.random_range(1..6));
+        self.emit(&[0xA9, passes, 0x85, counter]);
+        let start = self.code.len();
+        self.statements(depth);
+        self.close_loop(&[0xC6, counter], 0xD0, start);
+    }
+
+    /// The shape of multiplication and division, or of copying a number.
+    fn arithmetic_loop(&mut self) {
+        let (passes, branch) = (self.pick(&[3, 8, 8, 24]), self.pick(&[0xD0, 0x10]));
+        self.emit(&[0xA2, passes]);
+        let start = self.code.len();
+        for _ in 0..self.random.random_range(1..4) {
+            match self.random.random_range(0..7) {
+                0 => self.emit(&[0xB5, 0x30, 0x75, 0x00, 0x95, 0x30]),
+                1 => self.skipping(|generator| generator.skipping(Self::multi_byte)),
+                2 | 3 => self.skipping(Self::multi_byte),
+                _ => self.multi_byte(),
+            }
+        }
+        self.close_loop(&[0xCA], branch, start);
+    }
+
+    fn stack_trick(&mut self) {
+        let [low, high] = (self.here() + 6).to_le_bytes();
+        match self.random.random_range(0..6) {
+            0 => self.emit(&[0xA9, high, 0x48, 0xA9, low, 0x48, RTS]),
+            1 => self.emit(&[0x48, 0xBA, 0xFE, 0x01, 0x01, 0x68]),
+            2 => self.emit(&[0x48, 0x28, 0xD8]),
+            3 => self.emit(&[0x08, 0x68, 0x85, 0x03]),
+            4 => {
+                let [low, high] = (self.here() + 11).to_le_bytes();
+                self.emit(&[
+                    0xA9, low, 0x85, 0xFF, 0xA9, high, 0x85, 0x00, 0x6C, 0xFF, 0x00,
+                ]);
+            }
+            _ => {
+                self.emit(&[0x08]);
+                self.simple();
+                self.emit(&[0x28]);
+            }
+        }
+    }
+
+    fn device(&mut self) {
+        let opcode = self.pick(&[0xAD, 0xAD, 0x2C, 0x8D, 0xEE]);
+        let address = self.pick(&[
+            0xC000,
+            0xC000,
+            0xC030,
+            PAUSE_SWITCH,
+            ROM_SWITCH,
+            ROM_SWITCH,
+            RAM_SWITCH,
+            0xC600,
+        ]);
+        self.absolute(opcode, address);
+    }
+
+    /// Changes an operand, or turns one immediate instruction into another.
+    fn rewrite(&mut self) {
+        let Some(index) = (0..self.operands.len()).choose(&mut self.random) else {
+            return;
+        };
+        if self.random.random() {
+            let store = self.pick(&[0x8D, 0xEE]);
+            self.absolute(store, self.operands[index]);
+        } else {
+            self.emit(&[0x29, 0x60, 0x09, 0x09, 0xA0, 0x00]);
+            let store = self.pick(&[0x8D, 0x99]);
+            self.absolute(store, self.opcodes[index]);
+        }
+    }
+}
