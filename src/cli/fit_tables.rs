@@ -144,14 +144,13 @@ fn parameters(analysis: &Analysis) -> String {
         "Slope",
         "Intercept",
         "Fit",
-        "|",
         "Level",
         "Up to ",
         "Slope",
         "Intercept",
         "Fit",
     ];
-    let title = "The line (left) and the threshold model (right), fitted to the mean time at each angle. Fit is the share of the variance accounted for.";
+    let title = "The line (three columns) and the threshold model (five), fitted to the mean time at each angle. Fit is the share of the variance accounted for.";
     let text = by_subject(analysis, title, header, |fit| {
         let (line, threshold, number) = (fit.linear.model, fit.threshold.model, |value| {
             significant(value, 4)
@@ -160,7 +159,6 @@ fn parameters(analysis: &Analysis) -> String {
             number(line.slope),
             number(line.intercept),
             share(Some(fit.linear.fit)),
-            "|".into(),
             number(threshold.level),
             format!(
                 "{}°{}",
@@ -219,16 +217,15 @@ fn identification(analysis: &Analysis) -> String {
             "p",
         ],
         |fit| {
-            let figures = fit.identification.as_ref().map(|found| {
-                [
-                    found.corrected.chance,
-                    found.uncorrected,
-                    found.p_value.max(0.001),
-                ]
-            });
-            let [chance, uncorrected, p] = [(0, 2), (1, 2), (2, 3)].map(|(index, places)| {
-                figures.map_or("-".into(), |figures| format!("{:.places$}", figures[index]))
-            });
+            let found = fit.identification.as_ref();
+            let two_places =
+                |value: Option<f64>| value.map_or("-".into(), |value| format!("{value:.2}"));
+            let chance = two_places(found.map(|found| found.corrected.chance));
+            let uncorrected = two_places(found.map(|found| found.uncorrected));
+            let p = match found.and_then(|found| found.p_value) {
+                Some(..0.001) => "<0.001".into(),
+                p => share(p),
+            };
             [
                 share(fit.linear.cv_fit),
                 share(fit.threshold.cv_fit),
@@ -329,7 +326,7 @@ fn csv_fields(
             "chance_uncorrected",
             number(found.map(|found| found.uncorrected)),
         ),
-        ("p_value", number(found.map(|found| found.p_value))),
+        ("p_value", number(found.and_then(|found| found.p_value))),
         ("conclusion", fit.conclusion.clone()),
     ]
     .into_iter()

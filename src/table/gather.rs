@@ -91,6 +91,7 @@ impl Labels {
 enum Reason {
     Filtered,
     HeaderAgain,
+    Total,
     NoAngle,
     NoTime,
     NoSubject,
@@ -98,9 +99,10 @@ enum Reason {
 }
 
 /// In the order of [`Reason`].
-const REASONS: [&str; 6] = [
+const REASONS: [&str; 7] = [
     "not chosen by --where",
     "the header again",
+    "a total",
     "no angle",
     "no response time",
     "no subject",
@@ -221,6 +223,12 @@ impl<'a> Gathered<'a> {
                     .extend((!self.turned_down.contains(&seen)).then_some(seen));
             }
             return Ok(Err(Reason::Filtered));
+        }
+        if ["total", "totals", "grand total"]
+            .iter()
+            .any(|word| cell(0).eq_ignore_ascii_case(word))
+        {
+            return Ok(Err(Reason::Total));
         }
         let (degrees, time) = (
             self.number(cell(angle), angle, place)?,

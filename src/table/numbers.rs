@@ -122,17 +122,16 @@ impl Evidence {
 
     /// Whether `mark`, in a doubtful number, is the decimal mark. `None` if nothing settles it.
     pub fn is_decimal(&self, mark: DecimalMark, separator: u8) -> Option<bool> {
-        match (self.point, self.comma, mark) {
-            (true, true, _) => None,
-            (true, false, _) => Some(mark == DecimalMark::Point),
-            (false, true, DecimalMark::Comma) => Some(true),
-            (false, true, DecimalMark::Point) => Some(false),
-            (false, false, DecimalMark::Point) => {
-                (separator == b',' || !self.hundreds).then_some(true)
-            }
-            (false, false, DecimalMark::Comma) => {
-                (separator == b';' && !self.hundreds).then_some(true)
-            }
+        let is_point = mark == DecimalMark::Point;
+        // Semicolons separate cells where the comma is the decimal mark.
+        let is_usual = is_point != (separator == b';');
+        match (self.point, self.comma) {
+            (true, true) => None,
+            (true, false) => Some(is_point),
+            (false, true) => Some(!is_point),
+            _ if is_point && separator == b',' => Some(true),
+            _ if self.hundreds => (!is_usual).then_some(false),
+            _ => (is_usual || is_point).then_some(true),
         }
     }
 }

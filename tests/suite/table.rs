@@ -42,6 +42,7 @@ fn every_way_of_saving_a_table_gives_the_same_trials() {
         CLEAN.replace("bob", "subject,angle,rt\nbob"),
         CLEAN.replace("ann,22.5", "Ann,22.5°"),
         format!("\u{feff}{CLEAN}"),
+        format!("{CLEAN}Total,22.5,3231.75"),
         format!("Angle, RT, and what came of them\nRoom,B3\n\n{CLEAN}"),
         format!("sep=;\nPilot, second try;;\n{european}"),
         european
@@ -149,7 +150,13 @@ fn a_set_column_must_have_two_values_only_if_it_was_named() {
 
 #[test]
 fn a_number_that_could_be_read_two_ways_needs_evidence_or_an_option() {
-    let text = "angle;rt\n0;987\n30;1.034\n";
+    for text in [
+        "angle;rt\n0;987\n30;1.034\n",
+        "angle,rt\n0,987\n30,\"1,034\"\n",
+    ] {
+        assert_eq!(times(text, &Options::default()), [987.0, 1034.0]);
+    }
+    let text = "angle\trt\n0\t987\n30\t1.034\n";
     assert!(
         refusal(text, &Options::default()).starts_with(r#"line 3: "1.034" could be 1.034 or 1034"#)
     );

@@ -21,17 +21,18 @@ pub(super) fn sentence(fit: &SubjectFit) -> String {
     };
     let (lowest, threshold) = (fit.means[0].angle, fit.threshold.model.threshold);
     let is_clear = identification.corrected.chance >= CONVINCING;
+    let is_rare = identification.p_value.is_some_and(|p| p <= SELDOM);
     match winner {
         Model::Threshold if fit.level_on_one_angle => format!(
             "The threshold model wins by {method}, but its level rests on one angle, which is no evidence of a threshold: these data cannot decide more than whether {lowest}° lies off the line."
         ),
-        Model::Threshold if is_clear && identification.p_value <= SELDOM => format!(
+        Model::Threshold if is_clear && is_rare => format!(
             "These data favour a threshold after {threshold}° over a straight line, by {method} and by more than noise explains; they cannot rule out other curves that bend."
         ),
         Model::Threshold => format!(
             "The threshold model wins by {method}, but not clearly enough at this noise: these data cannot decide between a line and a threshold."
         ),
-        Model::Linear if identification.p_value <= SELDOM && !fit.level_on_one_angle => format!(
+        Model::Linear if is_rare && !fit.level_on_one_angle => format!(
             "The line wins by {method}, yet a true line seldom lets the threshold model fit so much better: these data hint at a bend, but cannot decide."
         ),
         Model::Linear => format!(

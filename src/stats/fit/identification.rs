@@ -7,11 +7,11 @@
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::{Chance, Identification};
+use super::{Chance, Identification, MIN_ANGLES};
 use crate::stats::lanes::{LANES, Lanes};
 use crate::stats::random::Stream;
 use crate::stats::simulate::sampler::{Sampler, Sink};
-use crate::stats::{Estimate, Fits, Fitter, Number, Posterior};
+use crate::stats::{Estimate, Fits, Fitter, MAX_ANGLES, Number, Posterior};
 
 /// How much simulating each series gets.
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ impl Effort {
     pub fn new(simulations: Option<u64>, series: usize, angles: usize) -> Self {
         /// Simulated angles for each curve, over all the series: a few tenths of a second in all.
         const BUDGET: u64 = 16_000_000;
-        let against_noise = series <= 100;
+        let against_noise = series <= 100 && angles <= MAX_ANGLES;
         let affordable = BUDGET / angles as u64 / if against_noise { 7 } else { 1 };
         Effort {
             simulations: simulations.unwrap_or(affordable.clamp(64, 4000)),
@@ -104,6 +104,11 @@ impl Curves<'_> {
         };
         let steps = (-6..=6).filter(|_| effort.against_noise && self.noise > 0.0);
         let simulations = effort.simulations as f64;
+        let as_good = if gain > 1e-12 * total_squares {
+            by_luck.as_good
+        } else {
+            1.0
+        };
         Identification {
             corrected: chance(self.noise, Some(under_line)),
             uncorrected: Chance::new(
@@ -113,11 +118,8 @@ impl Curves<'_> {
             )
             .chance,
             // The data count as one more draw, so that this is never 0.
-            p_value: if gain > 1e-12 * total_squares && self.angles.len() > super::MIN_ANGLES {
-                (by_luck.as_good * simulations + 1.0) / (simulations + 1.0)
-            } else {
-                1.0
-            },
+            p_value: (self.angles.len() > MIN_ANGLES)
+                .then(|| (as_good * simulations + 1.0) / (simulations + 1.0)),
             simulations: effort.simulations,
             against_noise: steps
                 .map(|step| chance(self.noise * 2f64.powi(step).sqrt(), None))

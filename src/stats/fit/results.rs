@@ -102,10 +102,12 @@ pub struct Identification {
     /// The chance with the curves just as they were fitted. It is too high, since fitted noise passes for signal.
     pub uncorrected: f64,
     /// How often means drawn from the line favour the threshold model as much as these do.
-    pub p_value: f64,
+    /// `None` with four angles, which the threshold model's four parameters leave nothing to test.
+    pub p_value: Option<f64>,
     /// Data sets simulated from each curve.
     pub simulations: u64,
-    /// The corrected chance from an eighth of the noise to eight times it. Single subjects have it only in tables of up to 100.
+    /// The corrected chance from an eighth of the noise to eight times it. It is empty without noise, and
+    /// for single subjects in a table of more than 100 subjects or 20,000 means.
     pub against_noise: Vec<Chance>,
 }
 
