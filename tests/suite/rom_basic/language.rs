@@ -94,6 +94,14 @@ fn val_stops_at_the_end_of_a_string_at_the_top_of_memory() {
 }
 
 #[test]
+fn val_reads_any_length_and_leaves_the_neighbour_alone() {
+    check(
+        "10 B$=\"9\"+\"\":A$=\"7\":FOR I=1 TO 254:A$=\" \"+A$:S=S+VAL(A$):NEXT:PRINT S;B$",
+        &[("RUN", "17789")],
+    );
+}
+
+#[test]
 fn an_overflow_in_val_leaves_the_program_whole() {
     check(
         "10 PRINT VAL(\"1E99\"):END",

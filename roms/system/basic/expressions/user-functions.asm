@@ -8,8 +8,7 @@ statement_def:
     lda #TOKEN_FN
     jsr expect
     jsr find_function
-    sta TARGET
-    sty TARGET + 1
+    jsr aim_at_found
     jsr require_program
     jsr expect_open
     jsr find_real_variable

@@ -131,12 +131,19 @@ function_str:
 
 #piece
 ; ---- function_val
-; Reads a copy in the free space, where a 0 can end it without harm to its neighbour.
+; Reads a copy, which a 0 can end without harm to the string's neighbour. A long one goes in
+; the free space; the usual short one stays out of that, which may lie in a hi-res page.
 function_val:
     jsr require_string
     jsr locate_string
-    sec
-    jsr find_string_space
+    ldx #<NUMBER_TEXT
+    ldy #>NUMBER_TEXT
+    cmp #16
+    bcc .placed
+    jsr find_string_space       ; the carry asks for the byte that the 0 needs
+.placed:
+    stx COPY_TO
+    sty COPY_TO + 1
     lda TEXT_POINTER
     pha
     lda TEXT_POINTER + 1
