@@ -62,6 +62,8 @@ size_memory:
     jmp prompt
 
 #piece
+; ---- warm_start_image, usr_image
+; The jumps that a cold start puts in the zero page.
 warm_start_image:
     jmp prompt
 usr_image:

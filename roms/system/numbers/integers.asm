@@ -140,16 +140,21 @@ fac_to_integer_variable:
 
 #piece
 ; ---- fac_to_address (GETADR, $E752)
-; As fac_to_integer, for anything within 65536 of zero. The result is in $50-$51 as well.
+; As fac_to_word. The result is in ADDRESS as well.
 #at $E752
 fac_to_address:
+        jsr fac_to_word
+        sty ADDRESS
+        sta ADDRESS + 1
+        rts
+
+; ---- fac_to_word
+; As fac_to_integer, for anything within 65536 of zero.
+fac_to_word:
         ldx FAC_EXPONENT
         cpx #128 + 17
         bcs out_of_range
-        jsr floor_mantissa
-        sta $51
-        sty $50
-        rts
+        jmp floor_mantissa
 
 ; ---- fac_to_byte
 ; As fac_to_integer, from 0 to 255. The result is in X as well.

@@ -64,6 +64,36 @@ fn warm_starts_keep_the_program_and_a_cold_start_drops_it() {
 }
 
 #[test]
+fn basic_needs_no_zeroed_ram_and_leaves_the_users_cells_alone() {
+    let users = [
+        0x06..=0x09,
+        0x19..=0x19,
+        0x1E..=0x1E,
+        0xCE..=0xCF,
+        0xD7..=0xD7,
+    ];
+    let users = users
+        .into_iter()
+        .chain([0xE3..=0xE3, 0xEB..=0xEF, 0xFA..=0xFF]);
+    for litter in [0xFF, 0x81, 0x55] {
+        let mut console = Console::new();
+        console.machine.poke(0, &[litter; 0xC000]);
+        console.machine.reset();
+        console.finish();
+        console.enter("10 DEF FN A(X)=SIN(X)^2:READ A$(1):DATA 12:GR:PLOT 1,1:HGR:TEXT");
+        console.enter("20 HCOLOR=3:HPLOT 1,1 TO 9,9:X=FN A(1):B$=A$(1)+STR$(3):X=FRE(0)");
+        console.enter("30 FOR I=1 TO 2:GOSUB 40:NEXT:PRINT N%:END");
+        console.enter("40 N%=N%+VAL(B$):RETURN");
+        assert_eq!(console.enter("RUN"), "246");
+        assert_eq!(console.enter("RETURN"), "?RETURN WITHOUT GOSUB ERROR");
+        assert_eq!(console.enter("LIST 40"), "40 N% = N% +  VAL (B$): RETURN ");
+        for cell in users.clone().flatten() {
+            assert_eq!(console.machine.peek(cell), litter, "{cell:02X}");
+        }
+    }
+}
+
+#[test]
 fn the_prompt_recovers_from_any_stack_pointer() {
     for s in [0x00, 0x01, 0x20, 0xFC, 0xFF] {
         let mut console = Console::new();

@@ -11,13 +11,14 @@ RANK_PRODUCT  = 5
 RANK_POWER    = 6
 RANK_UNARY    = 7
 
+; ---- operator_ranks
 ; For + - * / ^ AND OR > = <
 operator_ranks:
     byte RANK_SUM, RANK_SUM, RANK_PRODUCT, RANK_PRODUCT, RANK_POWER, RANK_AND, RANK_OR
     byte RANK_RELATION, RANK_RELATION, RANK_RELATION
 
 #piece
-; ---- evaluate_number (FRMNUM, $DD67), require_number (CHKNUM, $DD6A), require_string (CHKSTR, $DD6C)
+; ---- evaluate_number (FRMNUM, $DD67), require_number ($DD6A), require_string ($DD6C)
 ; Evaluates an expression that must be a number; or checks the last value's type.
 ; evaluate_next_number first steps over a byte.
 evaluate_next_number:
@@ -137,6 +138,8 @@ read_operator:
     jmp syntax_error
 
 #piece
+; ---- relation_bits
+; For > = <
 relation_bits:
     byte 1, 2, 4
 

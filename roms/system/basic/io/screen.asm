@@ -1,4 +1,4 @@
-; The statements that set the text screen's state.
+; The statements that set where and how text is printed.
 
 ; ---- statement_normal ($F273), statement_inverse, statement_flash
 #at $F273
@@ -78,13 +78,14 @@ statement_text:
     jmp SETTXT
 
 #piece
-; ---- statement_pr, statement_in
+; ---- statement_pr
 statement_pr:
     jsr evaluate_byte
     txa
     jmp OUTPORT
 
 #piece
+; ---- statement_in
 statement_in:
     jsr evaluate_byte
     txa

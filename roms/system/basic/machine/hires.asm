@@ -41,30 +41,33 @@ statement_hplot:
     jmp .more
 
 #piece
-; ---- statement_hcolor, statement_rot, statement_scale
+; ---- statement_hcolor
 statement_hcolor:
     jsr evaluate_byte
     jmp hires_set_colour
 
 #piece
+; ---- statement_rot
 statement_rot:
     jsr evaluate_byte
     stx SHAPE_ROTATION
     rts
 
 #piece
+; ---- statement_scale
 statement_scale:
     jsr evaluate_byte
     stx SHAPE_SCALE
     rts
 
 #piece
-; ---- statement_draw, statement_xdraw
+; ---- statement_draw
 statement_draw:
     jsr place_shape
     jmp hires_draw_selected
 
 #piece
+; ---- statement_xdraw
 statement_xdraw:
     jsr place_shape
     jmp hires_xdraw_selected

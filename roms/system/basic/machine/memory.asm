@@ -3,17 +3,12 @@
 ; ---- function_peek
 ; Leaves ADDRESS alone, since it may be that of a POKE in progress.
 function_peek:
-    ldx FAC_EXPONENT
-    cpx #128 + 17
-    bcs .too_far
-    jsr floor_mantissa
+    jsr fac_to_word
     sty COPY_FROM
     sta COPY_FROM + 1
     ldy #0
     lda (COPY_FROM),y
     jmp float_byte
-.too_far:
-    jmp illegal_quantity
 
 #piece
 ; ---- statement_poke

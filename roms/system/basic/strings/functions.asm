@@ -174,13 +174,3 @@ function_fre:
     lda STRINGS_START + 1
     sbc ARRAYS_END + 1
     jmp float_signed_word
-
-#piece
-; ---- discard_value
-; Releases the last value if it is a string.
-discard_value:
-    lda VALUE_TYPE
-    bne .string
-    rts
-.string:
-    jmp release_string

@@ -158,3 +158,13 @@ copy_text:
     sty COPY_FROM + 1
     jsr allocate_string
     jmp copy_to_new_string
+
+#piece
+; ---- discard_value
+; Releases the last value if it is a string.
+discard_value:
+    lda VALUE_TYPE
+    bne .string
+    rts
+.string:
+    jmp release_string
