@@ -15,7 +15,7 @@ use crate::cpu::fast::plan::{Edge, Flow, NodeId};
 use crate::cpu::registers::branch_condition;
 
 /// A path with less than this share of a branch is laid out with the cold code.
-const COLD_SHARE: f32 = 0.02;
+const COLD_SHARE: f32 = 0.1;
 /// Recorded arithmetic is emitted recursively, so a very long run is emitted in stages.
 const MAX_RUN: usize = 256;
 

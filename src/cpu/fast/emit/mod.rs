@@ -86,6 +86,8 @@ pub(super) fn function(
     };
     emitter.emit_finish();
     for (block, budget, node) in emitter.emit_look_up(entries) {
+        // Laid out among the hot code, it would cut the paths that fall into its merge.
+        emitter.host.builder.set_cold_block(block);
         emitter.host.builder.switch_to_block(block);
         let stack_pointer =
             emitter

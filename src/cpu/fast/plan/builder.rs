@@ -115,10 +115,15 @@ impl<'a> Builder<'a> {
         points
     }
 
-    fn enter_at(&mut self, pc: u16) {
+    fn add_entry(&mut self, pc: u16) {
         if self.edge(ORIGINAL, pc).node().is_some() {
             self.entries.insert(pc);
         }
+    }
+
+    /// Adds an entry, and all the nodes that it leads to.
+    fn enter_at(&mut self, pc: u16) {
+        self.add_entry(pc);
         while let Some((node, copy, step)) = self.pending.pop() {
             self.graph.nodes[node].flow = self.flow(copy, step);
         }
@@ -203,11 +208,10 @@ impl<'a> Builder<'a> {
 
     /// A loop can be entered at its head, so that a long one isn't left to the reference core.
     fn jump(&mut self, copy: CopyId, from: u16, to: u16) -> Edge {
-        let edge = self.edge(copy, to);
-        if to <= from && copy == ORIGINAL && edge.node().is_some() {
-            self.entries.insert(to);
+        if to <= from {
+            self.add_entry(to);
         }
-        edge
+        self.edge(copy, to)
     }
 
     fn branch_flow(&mut self, copy: CopyId, step: Step) -> Flow {
