@@ -110,7 +110,7 @@ pub(super) struct AddressSpace<D> {
     pub devices: D,
     /// The address of the instruction being executed.
     pub instruction: u16,
-    /// Set by an access that reaches the devices.
+    /// Whether that instruction has reached the devices.
     pub touched_devices: bool,
 }
 

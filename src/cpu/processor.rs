@@ -38,6 +38,8 @@ pub struct Cpu<D: Devices> {
     reference: Reference<AddressSpace<D>>,
     /// The fast core for RAM in high memory, then for ROM.
     fast: Option<[FastCore; 2]>,
+    /// Until this cycle, the reference core runs alone.
+    fast_from: u64,
     traps: AddressSet,
     /// The cycle at which a trap was last reported, so that running again gets past it.
     trapped_at: Option<u64>,
@@ -50,6 +52,7 @@ impl<D: Devices> Cpu<D> {
         let with_rom = Some(reference.bus().memory.bytes());
         Self {
             fast: (core == Core::Fast).then(|| [None, with_rom].map(FastCore::new)),
+            fast_from: if core == Core::Fast { 0 } else { u64::MAX },
             reference,
             traps: AddressSet::default(),
             trapped_at: None,
@@ -58,77 +61,105 @@ impl<D: Devices> Cpu<D> {
 
     /// Runs until something pauses it, or to the first instruction boundary at or after cycle `until`.
     pub fn run(&mut self, until: u64) -> Pause {
-        // Translated code leaves at an instruction that it can't do, so the next is always interpreted.
-        let mut just_left = false;
-        loop {
-            if self.cycles() >= until {
-                return Pause::CycleLimit;
-            }
-            let pc = self.registers().pc;
-            if self.traps.contains(pc) && self.trapped_at != Some(self.cycles()) {
-                self.trapped_at = Some(self.cycles());
-                return Pause::Trap;
-            }
-            just_left = !just_left && self.run_translated(pc, until);
-            if !just_left && let Some(pause) = self.step() {
+        while self.cycles() < until {
+            let pause = if self.cycles() < self.fast_from {
+                self.run_plainly(until.min(self.fast_from))
+            } else {
+                self.run_fast(until)
+            };
+            if let Some(pause) = pause {
                 return pause;
             }
         }
+        Pause::CycleLimit
     }
 
-    /// Returns whether there was translated code to run.
-    #[inline(always)]
-    fn run_translated(&mut self, pc: u16, until: u64) -> bool {
-        let shows_rom = usize::from(self.memory().shows_rom());
-        let Some(code) = self
-            .fast
-            .as_ref()
-            .and_then(|fast| fast[shows_rom].code_at(pc))
-        else {
-            return false;
-        };
-        if self.reference.is_jammed() {
-            return false;
+    fn run_plainly(&mut self, until: u64) -> Option<Pause> {
+        while self.cycles() < until {
+            if self.meets_trap() {
+                return Some(Pause::Trap);
+            }
+            if let Some(pause) = self.step() {
+                return Some(pause);
+            }
         }
-        let (registers, cycles) = (self.reference.registers(), self.reference.cycles());
-        let Some((registers, spent)) = code.run(
-            registers,
-            &mut self.reference.bus_mut().memory,
-            until - cycles,
-        ) else {
-            return false;
-        };
-        self.reference.set_registers(registers);
-        self.reference.set_cycles(cycles + spent);
-        true
+        None
     }
 
-    /// Executes one instruction, even at a trap address.
+    fn run_fast(&mut self, until: u64) -> Option<Pause> {
+        while (self.fast_from..until).contains(&self.cycles()) {
+            // Translated code stops short of `until`, and before any trap or instruction that it can't do.
+            self.run_translated(until);
+            if self.meets_trap() {
+                return Some(Pause::Trap);
+            }
+            let pc = self.registers().pc;
+            let shows_rom = usize::from(self.memory().shows_rom());
+            let bytes = self.memory().block[usize::from(pc)..]
+                .first_chunk()
+                .copied()
+                .unwrap_or_default();
+            let pause = self.step();
+            let (next, touched_devices) =
+                (self.registers().pc, self.reference.bus().touched_devices);
+            let event = Event {
+                pc,
+                next,
+                bytes,
+                touched_devices,
+            };
+            if let Some(rest) = self
+                .fast
+                .as_mut()
+                .and_then(|fast| fast[shows_rom].record(event, &self.traps))
+            {
+                self.fast_from = self.cycles() + rest;
+            }
+            if pause.is_some() {
+                return pause;
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn meets_trap(&mut self) -> bool {
+        let now = self.cycles();
+        self.traps.contains(self.registers().pc) && self.trapped_at.replace(now) != Some(now)
+    }
+
+    #[inline(always)]
+    fn run_translated(&mut self, until: u64) {
+        let Self {
+            fast: Some(fast),
+            reference,
+            ..
+        } = self
+        else {
+            return;
+        };
+        let fast = &mut fast[usize::from(reference.bus().memory.shows_rom())];
+        if !fast.has_entry(reference.registers().pc) || reference.is_jammed() {
+            return;
+        }
+        let (registers, cycles) = (reference.registers(), reference.cycles());
+        if let Some((registers, spent)) =
+            fast.run(registers, &mut reference.bus_mut().memory, until - cycles)
+        {
+            reference.set_registers(registers);
+            reference.set_cycles(cycles + spent);
+        }
+    }
+
+    /// Interprets one instruction, even at a trap address.
     #[inline(always)]
     pub fn step(&mut self) -> Option<Pause> {
         let pc = self.registers().pc;
         let space = self.reference.bus_mut();
-        space.instruction = pc;
-        let shows_rom = usize::from(space.memory.shows_rom());
-        let bytes = space.memory.block[usize::from(pc)..]
-            .first_chunk()
-            .copied()
-            .unwrap_or_default();
+        (space.instruction, space.touched_devices) = (pc, false);
         self.reference.step();
-        let touched_devices = std::mem::take(&mut self.reference.bus_mut().touched_devices);
-        if let Some(fast) = &mut self.fast {
-            let next = self.reference.registers().pc;
-            fast[shows_rom].record(
-                Event {
-                    pc,
-                    next,
-                    bytes,
-                    touched_devices,
-                },
-                &self.traps,
-            );
-        }
-        if touched_devices && self.reference.bus_mut().devices.wants_pause() {
+        let space = self.reference.bus_mut();
+        if space.touched_devices && space.devices.wants_pause() {
             return Some(Pause::Device);
         }
         self.reference.is_jammed().then_some(Pause::Jammed)
@@ -139,6 +170,13 @@ impl<D: Devices> Cpu<D> {
     pub fn translate_now(&mut self) {
         for fast in self.fast.iter_mut().flatten() {
             fast.translate_now(&self.traps);
+        }
+        self.end_rest();
+    }
+
+    fn end_rest(&mut self) {
+        if self.fast.is_some() {
+            self.fast_from = 0;
         }
     }
 
@@ -189,6 +227,7 @@ impl<D: Devices> Cpu<D> {
         self.reference.set_cycles(cycles);
         self.reference.set_jammed(jammed);
         self.trapped_at = Some(cycles);
+        self.end_rest();
     }
 
     /// The memory.

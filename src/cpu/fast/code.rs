@@ -14,7 +14,7 @@ use crate::cpu::{Memory, Registers, flag};
 /// Takes the memory block, the table of entries and a budget of cycles; returns the budget left.
 type Function = unsafe extern "C" fn(*mut u8, *const u16, i64) -> i64;
 
-pub(in crate::cpu) struct Code {
+pub(super) struct Code {
     function: Function,
     /// For each address, the number of its entry to the function, or 0.
     entries: Box<[u16; 0x10000]>,
@@ -24,7 +24,7 @@ pub(in crate::cpu) struct Code {
 }
 
 impl Code {
-    pub(super) fn new(plan: &Plan, rom: Option<&[u8; 0x10000]>) -> anyhow::Result<Self> {
+    pub fn new(plan: &Plan, rom: Option<&[u8; 0x10000]>) -> anyhow::Result<Self> {
         let mut flags = settings::builder();
         flags.set("opt_level", "none")?;
         flags.set(
@@ -68,12 +68,12 @@ impl Code {
     }
 
     #[inline(always)]
-    pub(super) fn has_entry(&self, pc: u16) -> bool {
+    pub fn has_entry(&self, pc: u16) -> bool {
         self.entries[usize::from(pc)] != 0
     }
 
     /// The addresses of the instructions that it executes.
-    pub(super) fn covered(&self) -> &AddressSet {
+    pub fn covered(&self) -> &AddressSet {
         &self.covered
     }
 

@@ -16,19 +16,26 @@ mod translator;
 use std::sync::Arc;
 
 use super::address_set::AddressSet;
+use super::{Memory, Registers};
 use code::Code;
 pub(super) use profile::Event;
-use translator::Translator;
 pub use translator::translation_failure;
+use translator::{Advice, Translator};
 
 /// Instructions interpreted between reports to the translator.
 const LOG_LENGTH: usize = 2048;
+/// Getting into and out of translated code takes about as long as interpreting this many cycles.
+const ENTRY_COST: i64 = 6;
+/// Cycles for which the fast core stands aside when it has been no help.
+const REST: u64 = 300_000;
 
 /// One processor's use of a translator, for one state of high memory: ROM, or RAM.
 pub(super) struct FastCore {
     translator: Arc<Translator>,
     code: Option<Arc<Code>>,
     log: Vec<Event>,
+    /// Cycles saved from interpretation since the log began.
+    gain: i64,
 }
 
 impl FastCore {
@@ -38,29 +45,50 @@ impl FastCore {
             translator: Arc::new(Translator::new(rom)),
             code: None,
             log: Vec::new(),
+            gain: 0,
         }
     }
 
-    /// The translation, if there is one that can be entered at `pc`.
+    /// Whether there is a translation that can be entered at `pc`.
     #[inline(always)]
-    pub fn code_at(&self, pc: u16) -> Option<&Code> {
-        self.code.as_deref().filter(|code| code.has_entry(pc))
+    pub fn has_entry(&self, pc: u16) -> bool {
+        self.code.as_ref().is_some_and(|code| code.has_entry(pc))
     }
 
-    /// Notes an instruction that the reference core has executed.
+    /// Runs translated code for less than `cycles`, if it can. Returns the registers then and the cycles used.
     #[inline(always)]
-    pub fn record(&mut self, event: Event, traps: &AddressSet) {
+    pub fn run(
+        &mut self,
+        registers: Registers,
+        memory: &mut Memory,
+        cycles: u64,
+    ) -> Option<(Registers, u64)> {
+        let (registers, spent) = self.code.as_ref()?.run(registers, memory, cycles)?;
+        self.gain += spent.cast_signed() - ENTRY_COST;
+        Some((registers, spent))
+    }
+
+    /// Notes an instruction that the reference core has executed. May ask to be left out for some
+    /// cycles, so that a program which it can't speed up, such as a decimal loop, isn't slowed either.
+    #[inline(always)]
+    pub fn record(&mut self, event: Event, traps: &AddressSet) -> Option<u64> {
         self.log.push(event);
-        if self.log.len() >= LOG_LENGTH {
-            self.report(traps);
+        if self.log.len() < LOG_LENGTH {
+            None
+        } else {
+            self.report(traps)
         }
     }
 
     /// Hands the log to the translator, and takes its current translation.
     #[cold]
-    fn report(&mut self, traps: &AddressSet) {
-        self.code = self.translator.review(&self.log, traps);
+    fn report(&mut self, traps: &AddressSet) -> Option<u64> {
+        let Advice { code, is_settled } = self.translator.review(&self.log, traps);
+        let was_no_help = std::mem::take(&mut self.gain) < LOG_LENGTH as i64;
+        let is_unchanged = code.as_ref().map(Arc::as_ptr) == self.code.as_ref().map(Arc::as_ptr);
+        self.code = code;
         self.log.clear();
+        (is_settled && is_unchanged && was_no_help).then_some(REST)
     }
 
     /// Translates everything that has run so far, and waits for the result.
@@ -81,6 +109,7 @@ impl Clone for FastCore {
             translator: self.translator.clone(),
             code: self.code.clone(),
             log: Vec::new(),
+            gain: 0,
         }
     }
 }

@@ -44,6 +44,14 @@ struct Shared {
     quiet_logs: usize,
 }
 
+/// The answer to a machine's log.
+pub(super) struct Advice {
+    /// The translation to use from now on.
+    pub code: Option<Arc<Code>>,
+    /// Logs have stopped bringing anything new.
+    pub is_settled: bool,
+}
+
 pub(super) struct Translator {
     rom: Option<Box<[u8; 0x10000]>>,
     shared: Mutex<Shared>,
@@ -67,8 +75,7 @@ impl Translator {
         self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Takes a machine's log, and returns the translation that it should use from now on.
-    pub fn review(self: &Arc<Self>, log: &[Event], traps: &AddressSet) -> Option<Arc<Code>> {
+    pub fn review(self: &Arc<Self>, log: &[Event], traps: &AddressSet) -> Advice {
         let mut shared = self.lock();
         let usable = shared
             .code
@@ -78,7 +85,10 @@ impl Translator {
         match shared.phase {
             Phase::Surveying(left) if left > log.len() => {
                 shared.phase = Phase::Surveying(left - log.len());
-                return None;
+                return Advice {
+                    code: None,
+                    is_settled: false,
+                };
             }
             Phase::Surveying(_) => {
                 shared.phase = Phase::Translating;
@@ -98,7 +108,11 @@ impl Translator {
                 }
             }
         }
-        usable
+        let awaits_better = usable.is_none() && translation_failure().is_none();
+        Advice {
+            code: usable,
+            is_settled: shared.is_quiet() && !awaits_better,
+        }
     }
 
     pub fn translate_now(&self, log: &[Event], traps: &AddressSet) -> Option<Arc<Code>> {
@@ -132,12 +146,14 @@ impl Translator {
 }
 
 impl Shared {
+    fn is_quiet(&self) -> bool {
+        self.quiet_logs > QUIET_SAMPLING && !matches!(self.phase, Phase::Surveying(_))
+    }
+
     /// Adds a log to the profile, and counts its events that a new translation could do more for.
     fn read(&mut self, log: &[Event], traps: &AddressSet) -> usize {
         self.quiet_logs += 1;
-        let is_quiet =
-            self.quiet_logs > QUIET_SAMPLING && !matches!(self.phase, Phase::Surveying(_));
-        if is_quiet && !self.quiet_logs.is_multiple_of(QUIET_SAMPLING) {
+        if self.is_quiet() && !self.quiet_logs.is_multiple_of(QUIET_SAMPLING) {
             return 0;
         }
         let news = self.profile.record(log, traps);
