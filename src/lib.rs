@@ -4,8 +4,8 @@ pub mod applesoft;
 #[doc(hidden)]
 pub mod cli;
 pub mod cpu;
-pub mod harness;
 pub mod disk;
+pub mod harness;
 pub mod machine;
 pub mod report;
 pub mod rom;

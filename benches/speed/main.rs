@@ -1,10 +1,10 @@
 //! Every speed figure, each measured beside its baseline: `cargo bench`.
 
+mod disk;
 mod fit;
 mod numpy;
-mod disk;
-mod replay;
 mod programs;
+mod replay;
 mod selection;
 mod simulate;
 mod yardstick;

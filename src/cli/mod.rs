@@ -1,6 +1,7 @@
 //! The `xval` command: a file per subcommand, over the library.
 
 mod check;
+mod completions;
 mod disk;
 mod drives;
 mod emulated;
@@ -8,6 +9,7 @@ mod exit;
 mod fit;
 mod fit_tables;
 mod list;
+mod man;
 mod options;
 mod output;
 mod output_file;
@@ -52,11 +54,19 @@ enum Command {
     Simulate(simulate::Args),
     Fit(fit::Args),
     Selection(selection::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 /// Runs the command line.
 pub fn main() -> ExitCode {
-    exit::code(run(Cli::parse().command))
+    let outcome = run(Cli::parse().command);
+    if let Some(reason) = crate::cpu::translation_failure() {
+        exit::note(format_args!(
+            "note: ran on the slower reference core, since this host can't run generated code: {reason}"
+        ));
+    }
+    exit::code(outcome)
 }
 
 fn run(command: Command) -> anyhow::Result<()> {
@@ -71,5 +81,33 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Simulate(args) => simulate::run(args),
         Command::Fit(args) => fit::run(args),
         Command::Selection(args) => selection::run(args),
+        Command::Completions(args) => completions::run(args),
+        Command::Man(args) => man::run(args),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    fn check_help(command: &clap::Command, path: &str) {
+        let examples = command
+            .get_after_help()
+            .map(ToString::to_string)
+            .unwrap_or_default();
+        assert!(
+            examples.contains("Example") && examples.contains(path),
+            "`{path} --help` has no example"
+        );
+        for subcommand in command.get_subcommands() {
+            check_help(subcommand, &format!("{path} {}", subcommand.get_name()));
+        }
+    }
+
+    #[test]
+    fn every_help_has_an_example() {
+        check_help(&Cli::command(), "xval");
     }
 }

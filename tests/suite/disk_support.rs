@@ -22,7 +22,7 @@ impl Shelf {
             .output()
             .is_ok();
         if !is_installed {
-            eprintln!("left out: the checks that need DOS 3.3; `cargo install a2kit` supplies it");
+            crate::support::leave_out("DOS 3.3, which `cargo install a2kit` supplies");
         }
         is_installed.then(Self::new)
     }

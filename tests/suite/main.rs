@@ -2,11 +2,11 @@
 
 mod cases;
 mod check;
+mod cpu;
 mod disk_boot;
 mod disk_files;
 mod disk_support;
 mod dos;
-mod cpu;
 mod fit;
 mod fitter;
 mod native_commands;
@@ -20,13 +20,13 @@ mod replay_command;
 mod rom_arithmetic;
 mod rom_basic;
 mod rom_calls;
+mod rom_cassette;
 mod rom_files;
 mod rom_hires;
 mod rom_monitor;
 mod rom_numbers;
 mod run_command;
 mod run_terminal;
-mod rom_cassette;
 mod running;
 mod selection;
 mod selection_emulated;

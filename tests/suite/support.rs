@@ -1,6 +1,17 @@
 //! What several test modules need.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
+
+/// Says that a test was skipped for want of something. Unlike `eprintln!`, this shows when the test passes.
+pub fn leave_out(missing: &str) {
+    let thread = std::thread::current();
+    let note = format!(
+        "left out: {}, which needs {missing}\n",
+        thread.name().unwrap_or("a test")
+    );
+    std::io::stderr().write_all(note.as_bytes()).unwrap();
+}
 
 /// A file of the outside test data in `../shared`, or `None` with a note when it is missing.
 pub fn shared(name: &str) -> Option<PathBuf> {
@@ -8,7 +19,7 @@ pub fn shared(name: &str) -> Option<PathBuf> {
         .join("../shared")
         .join(name);
     if !path.exists() {
-        eprintln!("left out: the checks that need ../shared/{name}");
+        leave_out(&format!("../shared/{name}"));
         return None;
     }
     Some(path)

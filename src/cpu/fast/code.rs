@@ -26,15 +26,9 @@ pub(super) struct Code {
 impl Code {
     pub fn new(plan: &Plan, rom: Option<&[u8; 0x10000]>) -> anyhow::Result<Self> {
         let mut flags = settings::builder();
+        // `emit` has already folded and pruned; Cranelift's optimiser only adds time and spills.
         flags.set("opt_level", "none")?;
-        flags.set(
-            "enable_verifier",
-            if cfg!(debug_assertions) && cfg!(test) {
-                "true"
-            } else {
-                "false"
-            },
-        )?;
+        flags.set("enable_verifier", &cfg!(debug_assertions).to_string())?;
         flags.set("unwind_info", "false")?;
         let host = cranelift_native::builder()
             .map_err(anyhow::Error::msg)?

@@ -114,7 +114,9 @@ impl<P> Block<'_, P> {
                         self.patience / 1_000_000,
                     ));
                 }
-                Stop::Jammed => return Err(early(Cause::Jammed(machine.registers().pc.wrapping_sub(1)))),
+                Stop::Jammed => {
+                    return Err(early(Cause::Jammed(machine.registers().pc.wrapping_sub(1))));
+                }
                 Stop::WaitingForKey | Stop::KeyboardPolled => {
                     return Err(format!(
                         "{}, at \"{}\"",

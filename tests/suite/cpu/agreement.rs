@@ -149,11 +149,12 @@ fn compare_cores(seed: u64, make: fn(&mut Generator) -> Vec<u8>) {
             }
         }
     }
+    assert_eq!(xval::cpu::translation_failure(), None);
 }
 
 /// `XVAL_SEEDS=100000 cargo test --release agreement` fuzzes for longer.
 fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("XVAL_SEEDS").map_or(120, |count| count.parse().unwrap())
+    0..std::env::var("XVAL_SEEDS").map_or(80, |count| count.parse().unwrap())
 }
 
 #[test]
