@@ -5,6 +5,7 @@ mod fit;
 mod numpy;
 mod programs;
 mod replay;
+mod report;
 mod selection;
 mod simulate;
 mod yardstick;
@@ -20,5 +21,6 @@ fn main() {
     selection::bench(&mut criterion);
     fit::bench(&mut criterion);
     disk::bench(&mut criterion);
+    report::bench(&mut criterion);
     criterion.final_summary();
 }

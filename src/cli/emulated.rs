@@ -9,8 +9,7 @@ use super::exit::{Failed, note};
 use super::options::MachineOptions;
 use super::program_file::ProgramFile;
 use crate::harness::study::{Listing, Rig, StudyError, Verdict};
-use crate::machine::clock;
-use crate::report::text::{count, duration};
+use crate::report::text::count;
 
 #[derive(Args)]
 pub(super) struct RigOptions {
@@ -65,25 +64,6 @@ pub(super) fn classify(error: StudyError) -> anyhow::Error {
         StudyError::Program { .. } => Failed(error.to_string()).into(),
         _ => error.into(),
     }
-}
-
-/// The outcome of the comparison, and the time that a real machine would have needed.
-pub(super) fn verdict_text(verdict: &Verdict) -> String {
-    let compared = count(verdict.compared);
-    let outcome = match verdict.differing {
-        0 => {
-            format!("The Apple II+ and the native twin agree bit for bit on all {compared} values.")
-        }
-        differing => format!(
-            "The Apple II+ and the native twin DISAGREE on {} of {compared} values.",
-            count(differing)
-        ),
-    };
-    let time = duration(clock::seconds(verdict.cycles));
-    format!(
-        "{outcome}\nA real II+ would have taken {time} ({} cycles).",
-        count(verdict.cycles)
-    )
 }
 
 /// Fails, with the first difference, unless the machine and the twin agree.

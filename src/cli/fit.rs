@@ -3,13 +3,18 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
+use serde::Serialize;
+use serde_json::json;
 
+use super::command_line;
 use super::exit::note;
-use super::fit_tables::{self, TableFit};
 use super::options::{Jobs, read_file};
 use super::output::{Format, FormatOption, Results};
-use crate::stats::fit;
-use crate::table::{self, DecimalMark};
+use super::reporting::ReportOptions;
+use crate::report::block::Block;
+use crate::report::{Provenance, Report, tables};
+use crate::stats::fit::{self, Analysis};
+use crate::table::{self, DecimalMark, Reading};
 
 /// Fit the line and the threshold model to your own response times
 #[derive(clap::Args)]
@@ -56,6 +61,8 @@ pub(super) struct Args {
     jobs: Jobs,
     #[command(flatten)]
     output: FormatOption,
+    #[command(flatten)]
+    reporting: ReportOptions,
 }
 
 fn filter(text: &str) -> Result<(String, String), &'static str> {
@@ -81,6 +88,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
         seed,
         jobs,
         output,
+        reporting,
     } = args;
     let wanted = table::Options {
         angle,
@@ -93,29 +101,56 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
         decimal,
         encoding,
     };
-    let (subjects, input) = table::read(&read_file(&file, table::MAX_BYTES)?, &wanted)
-        .with_context(|| file.display().to_string())?;
+    let bytes = read_file(&file, table::MAX_BYTES)?;
+    let destinations = reporting.check()?;
+    let (subjects, input) =
+        table::read(&bytes, &wanted).with_context(|| file.display().to_string())?;
+    let data = Some(command_line::fingerprint(&file, &bytes));
+    drop(bytes);
     let analysis = jobs
         .install(|| fit::Options { seed, simulations }.run(&subjects))?
         .inspect_err(|error| {
-            note(fit_tables::reading(&input));
+            note(Block::Text(tables::fit::reading(&input)));
             if subjects.len() > 1 && matches!(error, fit::Error::TooFewAngles(_)) {
                 note("If different people saw different angles, --pool makes one fit to them all.");
             }
         })?;
-    let results = TableFit { input, analysis };
     if output.format != Format::Table {
-        note(fit_tables::preamble(&results));
+        note(Block::Text(tables::fit::preamble(&input, &analysis)));
     }
-    output.print(&results)
+    let filters = Vec::from_iter(
+        wanted
+            .filters
+            .iter()
+            .map(|(column, value)| format!("{column}={value}")),
+    );
+    let design = json!({
+        "columns": input.columns, "sheet": input.sheet, "where": filters,
+        "halvings": analysis.halvings, "simulations": simulations,
+    });
+    let provenance = Provenance {
+        data,
+        ..Provenance::new(command_line::repeatable(), Some(seed), design)
+    };
+    let results = TableFit { input, analysis };
+    let report = |provenance| Report::fit(&results.input, &results.analysis, provenance);
+    destinations.deliver(&output, &jobs, &results, provenance, report)
+}
+
+/// What was read from a table, and what came of it.
+#[derive(Serialize)]
+struct TableFit {
+    input: Reading,
+    #[serde(flatten)]
+    analysis: Analysis,
 }
 
 impl Results for TableFit {
     fn text(&self) -> String {
-        fit_tables::text(self)
+        tables::fit::text(&self.input, &self.analysis)
     }
 
     fn write_csv(&self, csv: &mut csv::Writer<Vec<u8>>) -> csv::Result<()> {
-        fit_tables::csv_rows(&self.analysis).try_for_each(|row| csv.write_record(row))
+        tables::fit::csv_rows(&self.analysis).try_for_each(|row| csv.write_record(row))
     }
 }

@@ -1,13 +1,13 @@
 //! The `xval` command: a file per subcommand, over the library.
 
 mod check;
+mod command_line;
 mod completions;
 mod disk;
 mod drives;
 mod emulated;
 mod exit;
 mod fit;
-mod fit_tables;
 mod list;
 mod man;
 mod options;
@@ -16,14 +16,12 @@ mod output_file;
 mod program_file;
 mod progress;
 mod replay;
+mod reporting;
 mod rnd;
 mod rom;
 mod run;
 mod selection;
-mod selection_tables;
 mod simulate;
-mod simulation_tables;
-mod study_tables;
 
 use std::process::ExitCode;
 

@@ -1,6 +1,6 @@
 //! Results on standard output, in the format asked for.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use clap::{Args, ValueEnum};
 use serde::Serialize;
@@ -17,6 +17,10 @@ pub(super) enum Format {
 pub(super) trait Results: Serialize {
     /// The results for people to read, without a final newline.
     fn text(&self) -> String;
+    /// The same for a terminal, where there may be plots too.
+    fn text_with_plots(&self) -> String {
+        self.text()
+    }
     /// The results as one table, header first.
     fn write_csv(&self, csv: &mut csv::Writer<Vec<u8>>) -> csv::Result<()>;
 }
@@ -31,6 +35,7 @@ pub(super) struct FormatOption {
 impl FormatOption {
     pub fn print(&self, results: &impl Results) -> anyhow::Result<()> {
         match self.format {
+            Format::Table if io::stdout().is_terminal() => print(results.text_with_plots() + "\n"),
             Format::Table => print(results.text() + "\n"),
             Format::Json => print(serde_json::to_string_pretty(results)? + "\n"),
             Format::Csv => {

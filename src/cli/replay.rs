@@ -1,13 +1,16 @@
 //! `xval replay`: the 1986 study on the emulated machine, checked by the twin.
 
-use super::emulated::{RigOptions, classify, require_agreement, verdict_text};
+use serde_json::json;
+
+use super::emulated::{RigOptions, classify, require_agreement};
 use super::exit::note;
 use super::options::Jobs;
 use super::output::{Format, FormatOption, Results};
-use super::rnd::{parse_byte, repeats_text, state_name};
-use super::{progress, study_tables};
-use crate::harness::study::{Listing, Precision, Replay, ReplayOptions, Seeding};
-use crate::report::text::count;
+use super::reporting::ReportOptions;
+use super::rnd::parse_byte;
+use super::{command_line, progress};
+use crate::harness::study::{Listing, Replay, ReplayOptions, Seeding};
+use crate::report::{Provenance, Report, tables};
 use crate::stats::{Design, Model};
 
 /// Replay Collyer's study in BASIC on the emulated Apple II+, and check every result natively
@@ -40,6 +43,8 @@ pub(super) struct Args {
     jobs: Jobs,
     #[command(flatten)]
     output: FormatOption,
+    #[command(flatten)]
+    reporting: ReportOptions,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
@@ -53,11 +58,12 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
         rig,
         jobs,
         output,
+        reporting,
     } = args;
     let sources = source.map_or(Model::BOTH.to_vec(), |source| vec![source]);
     let listings = rig.listings(sources.iter().copied().map(Listing::replay).collect())?;
     let options = ReplayOptions {
-        sources: sources.into_iter().zip(listings).collect(),
+        sources: sources.into_iter().zip(listings.clone()).collect(),
         noise,
         blocks,
         subjects,
@@ -67,65 +73,57 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
             .unwrap_or(Seeding::InOrder),
     };
     let rig = rig.rig()?;
+    let destinations = reporting.check()?;
     let bar = progress::bar(options.total_subjects(), "subjects");
     let replay = jobs
         .install(|| options.run(&rig, || bar.inc(1)))?
         .map_err(classify)?;
     drop(bar);
     if let (Format::Csv, Some(repeats)) = (output.format, &replay.repeats) {
-        note(repeats_text(repeats));
+        note(tables::replay::repeats(repeats));
     }
+    let provenance = Provenance::new(command_line::repeatable(), seed, design(&options))
+        .on_machine(&rig.rom, &listings);
+    let report = |provenance| Report::replay(&replay, &listings, provenance);
     // A disagreement decides the exit status even if nobody reads the tables to their end.
-    let printed = output.print(&replay);
+    let printed = destinations.deliver(&output, &jobs, &replay, provenance, report);
     require_agreement(&replay.verdict).and(printed)
+}
+
+fn design(options: &ReplayOptions) -> serde_json::Value {
+    let Design {
+        angles,
+        linear,
+        threshold,
+        ..
+    } = Design::default();
+    let ReplayOptions {
+        sources,
+        noise,
+        blocks,
+        subjects,
+        seeding,
+    } = options;
+    let sources = Vec::from_iter(sources.iter().map(|(source, _)| source));
+    json!({
+        "angles": angles, "linear": linear, "threshold": threshold, "sources": sources,
+        "noise": noise, "blocks": blocks, "subjects": subjects, "seeding": seeding,
+    })
 }
 
 impl Results for Replay {
     fn text(&self) -> String {
-        let seeding = match self.seeding {
-            Seeding::InOrder => {
-                "Each block is seeded so that no random number is used twice.".to_owned()
-            }
-            Seeding::Shuffled(seed) => format!("Seed {seed}. No random number is used twice."),
-            Seeding::PowerOn(byte) => {
-                format!("Unseeded, from power-on state {}.", state_name(byte))
-            }
-        };
-        let (cells, blocks, subjects) =
-            (self.cells.len(), count(self.blocks), count(self.subjects));
-        let size = format!("Cells × blocks × subjects: {cells} × {blocks} × {subjects}.");
-        let sections = [
-            format!("Collyer (1986), replayed on an emulated 48K Apple II+\n{size}\n{seeding}"),
-            study_tables::text(&self.cells, &self.posteriors, true),
-            precision_text(&self.precision),
-            verdict_text(&self.verdict),
-        ];
-        self.repeats
-            .iter()
-            .map(repeats_text)
-            .chain(sections)
-            .collect::<Vec<_>>()
-            .join("\n\n")
+        tables::replay::text(self, false)
+    }
+
+    fn text_with_plots(&self) -> String {
+        tables::replay::text(self, true)
     }
 
     fn write_csv(&self, csv: &mut csv::Writer<Vec<u8>>) -> csv::Result<()> {
-        csv.write_record(study_tables::csv_header())?;
+        csv.write_record(tables::study::csv_header())?;
         self.cells
             .iter()
-            .try_for_each(|cell| csv.write_record(study_tables::csv_row(cell)))
+            .try_for_each(|cell| csv.write_record(tables::study::csv_row(cell)))
     }
-}
-
-fn precision_text(precision: &Precision) -> String {
-    let Precision {
-        largest_difference,
-        threshold_changes,
-        conv_winner_changes,
-        cv_winner_changes,
-    } = precision;
-    format!(
-        "Refitting the same data in f64 moves no fit or correlation by more than {largest_difference:.1e}.\n\
-         Subjects whose winner changes: {cv_winner_changes} in cross-validation, {conv_winner_changes} conventionally.\n\
-         Subjects whose threshold changes: {threshold_changes}."
-    )
 }

@@ -10,6 +10,7 @@ use super::options::Jobs;
 use super::output::{FormatOption, Results};
 use super::progress;
 use crate::applesoft::{Real, Repeats, Rnd};
+use crate::report::tables::replay::{repeats, state_name};
 use crate::report::text::{count, table};
 use crate::stats::{PowerOnState, PowerOnStudy};
 
@@ -99,26 +100,6 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
 }
 
 /// Says plainly how many draws were repeats, and why.
-pub(super) fn repeats_text(repeats: &Repeats) -> String {
-    let Repeats {
-        draws,
-        fresh,
-        repeated,
-        orbit,
-    } = *repeats;
-    let share = 100.0 * repeated as f64 / draws.max(1) as f64;
-    let [draws, fresh, repeated, tail, period] =
-        [draws, fresh, repeated, orbit.tail, orbit.period].map(count);
-    format!(
-        "{repeated} of the {draws} random draws were repeats ({share:.1}%), and {fresh} were fresh.\n\
-         After a tail of {tail} draws, RND goes round a cycle with a period of {period}."
-    )
-}
-
-pub(super) fn state_name(byte: u8) -> String {
-    format!("{byte} (${byte:02X})")
-}
-
 fn repeats_row(repeats: &Repeats) -> [String; 5] {
     [
         repeats.orbit.tail,
@@ -162,7 +143,7 @@ impl Results for Sequence {
         format!(
             "From {}, RND(1) gives\n  {values}\n\n{}",
             self.start,
-            repeats_text(&self.repeats)
+            repeats(&self.repeats)
         )
     }
 

@@ -1,9 +1,12 @@
 //! `xval selection`: the 2011 comparison of model-selection methods.
 
+use serde_json::json;
+
 use super::options::Jobs;
 use super::output::{FormatOption, Results};
-use super::progress;
-use super::selection_tables;
+use super::reporting::ReportOptions;
+use super::{command_line, progress};
+use crate::report::{Provenance, Report, block, tables};
 use crate::stats::selection::{Options, Selection};
 
 /// Count how often seven methods pick y ~ x1 over y ~ x1 + x2
@@ -37,15 +40,24 @@ pub(super) struct Args {
     jobs: Jobs,
     #[command(flatten)]
     output: FormatOption,
+    #[command(flatten)]
+    reporting: ReportOptions,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
     let options = args.options(Options::default());
+    let destinations = args.reporting.check()?;
     let results = {
         let bar = progress::bar(options.total_rows(), "rows");
         args.jobs.install(|| options.run(|rows| bar.inc(rows)))??
     };
-    args.output.print(&results)
+    let provenance = Provenance::new(
+        command_line::repeatable(),
+        Some(options.seed),
+        json!(results.options),
+    );
+    let report = |provenance| Report::selection(&results, provenance);
+    destinations.deliver(&args.output, &args.jobs, &results, provenance, report)
 }
 
 impl Args {
@@ -76,7 +88,7 @@ impl Args {
 
 impl Results for Selection {
     fn text(&self) -> String {
-        selection_tables::text(self)
+        block::plain(tables::selection::blocks(self))
     }
 
     fn write_csv(&self, csv: &mut csv::Writer<Vec<u8>>) -> csv::Result<()> {

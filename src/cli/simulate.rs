@@ -4,13 +4,15 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use serde_json::json;
 
 use super::exit::note;
 use super::options::{Jobs, read_file};
 use super::output::{Format, FormatOption, Results, print};
 use super::output_file::OutputFile;
-use super::progress;
-use super::simulation_tables;
+use super::reporting::ReportOptions;
+use super::{command_line, progress};
+use crate::report::{Fingerprint, Provenance, Report, tables};
 use crate::stats::simulate::{Batch, Options, Simulation};
 use crate::stats::{Design, Fits, Model};
 
@@ -55,14 +57,18 @@ pub(super) struct Args {
     jobs: Jobs,
     #[command(flatten)]
     output: FormatOption,
+    #[command(flatten)]
+    reporting: ReportOptions,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
     if args.print_design {
         return print(Design::TEMPLATE);
     }
-    let options = args.options()?;
+    let (design, data) = args.design.as_deref().map(read_design).transpose()?.unzip();
+    let options = args.options(design.unwrap_or_default());
     let total = options.total_subjects()?;
+    let destinations = args.reporting.check()?;
     let per_subject = args
         .per_subject
         .as_deref()
@@ -77,43 +83,57 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
         let rows = simulation.cells.len() as u64 * options.subjects;
         file.write_with(|file| args.jobs.install(|| write_subjects(&options, rows, file))?)?;
     }
-    args.output.print(&simulation)?;
+    let provenance = Provenance {
+        data,
+        ..Provenance::new(
+            command_line::repeatable(),
+            Some(options.seed),
+            settings(&options),
+        )
+    };
+    let report = |provenance| Report::simulation(&simulation, provenance);
+    destinations.deliver(&args.output, &args.jobs, &simulation, provenance, report)?;
     if let (Format::Csv, Some(scan)) = (args.output.format, &simulation.scan) {
-        note(simulation_tables::scan(scan));
+        note(tables::simulation::scan(scan));
     }
     Ok(())
 }
 
 impl Args {
-    fn options(&self) -> anyhow::Result<Options> {
-        let mut design = self
-            .design
-            .as_deref()
-            .map_or_else(|| Ok(Design::default()), read_design)?;
+    fn options(&self, mut design: Design) -> Options {
         if !self.noise.is_empty() {
             design.noise.clone_from(&self.noise);
         }
         let sources = self
             .source
             .map_or(Model::BOTH.into(), |source| vec![source]);
-        Ok(Options {
+        Options {
             design,
             sources,
             subjects: self.subjects,
             seed: self.seed,
             target: self.target,
-        })
+        }
     }
 }
 
-fn read_design(path: &Path) -> anyhow::Result<Design> {
+fn settings(options: &Options) -> serde_json::Value {
+    let mut settings = json!(options.design);
+    settings["sources"] = json!(options.sources);
+    settings["subjects"] = json!(options.subjects);
+    settings["target"] = json!(options.target);
+    settings
+}
+
+fn read_design(path: &Path) -> anyhow::Result<(Design, Fingerprint)> {
     let bytes = read_file(path, MAX_DESIGN_FILE)?;
-    Design::from_toml(&encoding_rs::UTF_8.decode(&bytes).0).with_context(|| {
+    let design = Design::from_toml(&encoding_rs::UTF_8.decode(&bytes).0).with_context(|| {
         format!(
             "{} is not a design like that of `xval simulate --print-design`",
             path.display()
         )
-    })
+    })?;
+    Ok((design, command_line::fingerprint(path, &bytes)))
 }
 
 fn write_subjects(options: &Options, rows: u64, file: &mut dyn Write) -> anyhow::Result<()> {
@@ -150,10 +170,14 @@ fn write_subjects(options: &Options, rows: u64, file: &mut dyn Write) -> anyhow:
 
 impl Results for Simulation {
     fn text(&self) -> String {
-        simulation_tables::text(self)
+        tables::simulation::text(self, false)
+    }
+
+    fn text_with_plots(&self) -> String {
+        tables::simulation::text(self, true)
     }
 
     fn write_csv(&self, csv: &mut csv::Writer<Vec<u8>>) -> csv::Result<()> {
-        simulation_tables::csv_rows(self).try_for_each(|row| csv.write_record(row))
+        tables::simulation::csv_rows(self).try_for_each(|row| csv.write_record(row))
     }
 }

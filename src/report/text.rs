@@ -47,13 +47,31 @@ pub(crate) fn duration(seconds: f64) -> String {
 /// A user's text with its control characters spelt out, so that it can't command a terminal.
 pub(crate) fn printable(text: &str) -> String {
     let spell = |c: char| {
-        if c.is_control() {
+        // The others reverse the text around them, or are forbidden in XML.
+        if c.is_control()
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+        {
             c.escape_default().collect()
         } else {
             String::from(c)
         }
     };
     text.chars().map(spell).collect()
+}
+
+/// A user's text as it may stand in HTML or SVG, in an element or an attribute.
+pub(crate) fn markup(text: &str) -> String {
+    quick_xml::escape::escape(printable(text)).into_owned()
+}
+
+/// A setting such as a noise level or an angle, to at most seven digits.
+pub(crate) fn short_number(value: f64) -> String {
+    let text = if value == 0.0 || (1e-4..1e7).contains(&value.abs()) {
+        (value as f32).to_string()
+    } else {
+        format!("{:e}", value as f32)
+    };
+    text.replace('-', "−")
 }
 
 /// A user's text as a CSV field that a spreadsheet won't take for a formula.

@@ -20,6 +20,21 @@ pub struct Cell {
     pub standard_errors: Columns,
 }
 
+impl Cell {
+    /// How often cross-validation names this cell's source.
+    pub(crate) fn cv_right(&self) -> Estimate {
+        let wins = self.values.cv_wins;
+        Estimate {
+            value: if self.source == Model::Threshold {
+                wins
+            } else {
+                1.0 - wins
+            },
+            standard_error: self.standard_errors.cv_wins,
+        }
+    }
+}
+
 /// One figure for each thing that the study measures.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Columns<T = f64> {

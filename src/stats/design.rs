@@ -56,6 +56,15 @@ impl Design {
         Ok(design)
     }
 
+    /// Whether this is the paper's design, at whatever noise levels.
+    pub(crate) fn is_papers(&self) -> bool {
+        *self
+            == Design {
+                noise: self.noise.clone(),
+                ..Design::default()
+            }
+    }
+
     /// The noise-free time at each angle when `source` is the truth.
     pub fn means<S: Scalar>(&self, source: Model) -> Vec<S> {
         let constant = S::from_constant;

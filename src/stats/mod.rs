@@ -14,6 +14,7 @@ mod published;
 mod random;
 pub mod selection;
 pub mod simulate;
+mod specimen;
 mod tally;
 mod twin;
 
@@ -25,6 +26,7 @@ pub use model::{Line, Model, Threshold};
 pub use number::{Number, Scalar};
 pub use power_on::{PowerOnState, PowerOnStudy};
 pub use published::Printed;
+pub use specimen::Specimen;
 pub use tally::Tally;
 pub use twin::Twin;
 

@@ -1,5 +1,6 @@
 //! The integration tests, as one binary.
 
+mod browser;
 mod cases;
 mod check;
 mod cpu;
@@ -17,6 +18,7 @@ mod pty;
 mod real;
 mod replay;
 mod replay_command;
+mod reports;
 mod rom_arithmetic;
 mod rom_basic;
 mod rom_calls;

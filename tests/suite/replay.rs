@@ -188,12 +188,12 @@ fn the_program_asks_again_after_an_impossible_answer() {
 fn the_example_subject_has_the_brute_force_fits() {
     let example = run(&small()).unwrap().example;
     let expected = brute_force(
-        &example.angles,
-        &example.angles[..14],
-        &example.estimator,
-        &example.criterion,
+        &example.subject.angles,
+        &example.subject.angles[..14],
+        &example.subject.estimator,
+        &example.subject.criterion,
     );
-    assert_close(example.fits, expected, 1e-7);
+    assert_close(example.subject.fits, expected, 1e-7);
     assert_eq!(example.screen[0], "XVAL THRESHOLD SOURCE");
 }
 
@@ -448,7 +448,7 @@ fn a_replay_from_power_on_shares_one_stream() {
     );
     let mut twin = Twin::new(Model::Threshold, 42.5);
     twin.next_subject(&mut Rnd::power_on(0x58).after(12 * 32));
-    assert_eq!(replay.example.estimator, twin.sets()[0]);
+    assert_eq!(replay.example.subject.estimator, twin.sets()[0]);
 }
 
 #[test]

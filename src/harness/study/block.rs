@@ -4,6 +4,7 @@ use super::{Listing, StudyError};
 use crate::applesoft::address::{self, ERROR, ONERR_FLAG, WARM_PROMPT};
 use crate::applesoft::{Real, Variables};
 use crate::harness::{Cause, End, load};
+use crate::machine::video::Picture;
 use crate::machine::{Machine, Stop};
 
 /// A listing calls this address when a record's variables are ready.
@@ -38,6 +39,7 @@ pub(super) struct Played<const N: usize> {
     pub records: Vec<[Real; N]>,
     pub cycles: u64,
     pub screen: Vec<String>,
+    pub picture: Picture,
 }
 
 impl<P> Block<'_, P> {
@@ -65,6 +67,7 @@ impl<P> Block<'_, P> {
             records,
             cycles: machine.cycles() - start,
             screen: machine.screen_text(),
+            picture: Picture::new(machine.memory(), machine.video_switches(), false),
         })
     }
 

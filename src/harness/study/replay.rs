@@ -6,14 +6,15 @@ use serde::Serialize;
 use super::block::{Block, Layout, Played};
 use super::{FreshSeeds, Listing, Rig, StudyError, Verdict};
 use crate::applesoft::{Real, Repeats, Rnd};
-use crate::stats::{Cell, Design, Fits, Fitter, Model, Posterior, Scalar, Scores, Tally, Twin};
+use crate::machine::video::Picture;
+use crate::stats::{
+    Cell, Design, Fits, Fitter, Model, Posterior, Scalar, Scores, Specimen, Tally, Twin,
+};
 
 /// A hundred times the paper's study. Only a run without seeding can be as large.
 const MAX_SUBJECTS: u64 = 1_000_000;
 /// Cycles allowed for a subject: some fifty times the need, which leaves room for edited listings.
 const PATIENCE: u64 = 200_000_000;
-/// The example subject comes from the nearest noise level, where both curves can still be told apart.
-const EXAMPLE_NOISE: f64 = 200.0;
 
 const LAYOUT: Layout<11> = Layout {
     record: "subject",
@@ -155,20 +156,14 @@ pub struct Precision {
 /// The first subject of one block, and the screen at that block's end.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Example {
-    /// The block's source model.
-    pub source: Model,
-    /// The block's noise level.
-    pub noise: f64,
-    /// The angles.
-    pub angles: Vec<f64>,
-    /// The times that the models were fitted to.
-    pub estimator: Vec<f64>,
-    /// The times that they were cross-validated on.
-    pub criterion: Vec<f64>,
-    /// Both fitted curves and their scores.
-    pub fits: Fits,
+    /// The subject, as the twin drew it.
+    #[serde(flatten)]
+    pub subject: Specimen,
     /// The 24 rows of the Apple's screen.
     pub screen: Vec<String>,
+    /// The same screen as pixels.
+    #[serde(skip)]
+    pub picture: Picture,
 }
 
 /// What the twin is told of a block.
@@ -206,15 +201,9 @@ impl ReplayOptions {
     pub fn run(&self, rig: &Rig, progress: impl Fn() + Sync) -> Result<Replay, StudyError> {
         self.check()?;
         let blocks = self.plan()?;
-        let remoteness = |plan: &Plan| {
-            (
-                plan.source == Model::Linear,
-                (plan.noise - EXAMPLE_NOISE).abs() as u64,
-            )
-        };
         let shown = blocks
             .iter()
-            .min_by_key(|block| remoteness(&block.plan))
+            .min_by_key(|block| Specimen::remoteness(block.plan.source, block.plan.noise))
             .map(|block| block.number);
         let digest =
             |block: &Block<Plan>, played| Digest::of(block, played, shown == Some(block.number));
@@ -390,12 +379,15 @@ impl Digest {
             example: first
                 .filter(|_| is_shown)
                 .map(|(estimator, criterion, fits)| Example {
-                    source,
-                    noise,
-                    angles: design.angles,
-                    estimator,
-                    criterion,
-                    fits,
+                    subject: Specimen {
+                        source,
+                        noise,
+                        angles: design.angles,
+                        estimator,
+                        criterion,
+                        fits,
+                    },
+                    picture: played.picture,
                     screen: played.screen,
                 }),
         }

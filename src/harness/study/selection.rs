@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::block::{Block, Layout, Played};
 use super::{FreshSeeds, Listing, Rig, StudyError, Verdict};
 use crate::applesoft::{Real, Rnd};
+use crate::machine::video::Picture;
 use crate::stats::selection::regression::{Errors, Pair};
 use crate::stats::selection::twin::{DRAWS_PER_ROW, next_replicate};
 use crate::stats::selection::votes::Votes;
@@ -76,6 +77,9 @@ pub struct EmulatedSelection {
     pub verdict: Verdict,
     /// The 24 rows of the Apple's screen at the end of the first block.
     pub screen: Vec<String>,
+    /// The same screen as pixels.
+    #[serde(skip)]
+    pub picture: Picture,
 }
 
 /// What the twin is told of a block.
@@ -112,7 +116,11 @@ impl EmulatedSelection {
                 .records
                 .iter()
                 .for_each(|record| votes.count(&errors(record)));
-            (votes, verdict, (block.number == 1).then_some(played.screen))
+            (
+                votes,
+                verdict,
+                (block.number == 1).then_some((played.screen, played.picture)),
+            )
         })?;
         let votes_at = |n| {
             let of_size = blocks
@@ -123,16 +131,18 @@ impl EmulatedSelection {
                 .map(|(_, (votes, ..))| *votes)
                 .fold(Votes::new(n), Votes::merge)
         };
+        let (screen, picture) = digests
+            .iter()
+            .find_map(|(.., shown)| shown.clone())
+            .expect("there is a first block");
         Ok(EmulatedSelection {
             selection: options.summarise(&options.sizes().map(votes_at).collect::<Vec<_>>()),
             verdict: digests
                 .iter()
                 .map(|(_, verdict, _)| verdict)
                 .fold(Verdict::default(), Verdict::followed_by),
-            screen: digests
-                .into_iter()
-                .find_map(|(.., screen)| screen)
-                .unwrap_or_default(),
+            screen,
+            picture,
         })
     }
 }

@@ -26,7 +26,7 @@ const CELL_WIDTH: usize = 14;
 const CELL_HEIGHT: usize = 8;
 
 /// One frame, as indices into [`PALETTE`]. A pixel is half a hi-res dot wide, so it is twice as tall as it is wide.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Picture {
     lines: Vec<[u8; Self::WIDTH]>,
 }

@@ -23,7 +23,9 @@ use serde::Serialize;
 
 use super::parallel::{for_each_chunk, reduce_chunks};
 use super::random::Stream;
-use super::{Cell, Criteria, Criterion, Design, Estimate, Fits, Fitter, Model, Posterior};
+use super::{
+    Cell, Criteria, Criterion, Design, Estimate, Fits, Fitter, Model, Posterior, Specimen,
+};
 pub use limits::Error;
 use sampler::{Sampler, Totals};
 pub use target::{NoiseRange, Scan};
@@ -66,6 +68,8 @@ pub struct Simulation {
     pub posteriors: Vec<Posterior>,
     /// The search for a target probability, if one was asked for.
     pub scan: Option<Scan>,
+    /// The first subject of one cell, to show.
+    pub example: Specimen,
 }
 
 /// One source at one noise level.
@@ -115,6 +119,7 @@ impl Options {
             options: self.clone(),
             cells: cells.collect(),
             posteriors: Vec::new(),
+            example: self.example(&study),
             scan: self.target.map(scan),
         };
         simulation.posteriors = Posterior::of(&simulation.paper_cells());
@@ -151,6 +156,23 @@ impl Options {
             };
             for_each_chunk(self.subjects, size, work, &mut take)
         })
+    }
+
+    fn example(&self, study: &Study) -> Specimen {
+        let (source, noise) = self
+            .cells()
+            .min_by_key(|&(source, noise)| Specimen::remoteness(source, noise))
+            .expect("checked options have a cell");
+        let [estimator, criterion] = self.sampler(study, source, noise).first_sets();
+        let fits = study.fitter.fit(&estimator, &criterion);
+        Specimen {
+            source,
+            noise,
+            angles: self.design.angles.clone(),
+            estimator,
+            criterion,
+            fits,
+        }
     }
 
     fn cells(&self) -> impl Iterator<Item = (Model, f64)> {

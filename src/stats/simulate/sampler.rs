@@ -54,6 +54,21 @@ impl Sampler<'_> {
         all
     }
 
+    /// The estimator and criterion sets of the first of those subjects.
+    pub fn first_sets(&self) -> [Vec<f64>; 2] {
+        let mut draws = self.batch();
+        Variates::new(Level::new(), self.stream.branch(0)).fill_normal(&mut draws);
+        let time = |(mean, draw): (&f64, &Draw)| mean + self.noise * f64::from(draw[0]);
+        [0, self.means.len()]
+            .map(|start| self.means.iter().zip(&draws[start..]).map(time).collect())
+    }
+
+    /// Room for the draws of some whole groups of subjects.
+    fn batch(&self) -> Vec<Draw> {
+        let group = 2 * self.means.len();
+        Variates::buffer((BATCH_DRAWS / group).max(1) * group)
+    }
+
     #[inline(always)]
     pub fn draw<S: Simd>(
         &self,
@@ -64,7 +79,7 @@ impl Sampler<'_> {
     ) {
         let points = self.means.len();
         let mut variates = Variates::new(simd.level(), self.stream.branch(chunk));
-        let mut draws = Variates::buffer((BATCH_DRAWS / (2 * points)).max(1) * 2 * points);
+        let mut draws = self.batch();
         let mut times = vec![Lanes::all(simd, 0.0); 2 * points];
         let mut left = subjects as usize;
         while left > 0 {

@@ -1,9 +1,11 @@
-//! The comparison of selection methods as text.
+//! The comparison of selection methods as a table.
 
-use crate::report::text::{count, table, wrapped};
+use crate::report::block::{Block, Table};
+use crate::report::text::count;
 use crate::stats::selection::{Rate, Selection};
 
-pub(super) fn text(selection: &Selection) -> String {
+/// What was run, and the rates.
+pub(crate) fn blocks(selection: &Selection) -> [Block; 2] {
     let options = &selection.options;
     let truth = match options.effect {
         0.0 => "the true model".to_owned(),
@@ -36,15 +38,13 @@ pub(super) fn text(selection: &Selection) -> String {
         .into_iter()
         .take(columns)
     };
-    let rates = table(
+    let rates = Table::new(
+        "",
         1,
         &["Method", "n", "Rate", "Std. error", "Post", "Comment"][..columns],
         selection.rates.iter().map(row),
     );
-    let key = "\n\nPost: published in 2011, from 2,000 replicates. Comment: a reader's, from 200.";
-    format!(
-        "{}\n\n{rates}{}",
-        wrapped(&heading),
-        if beside_published { key } else { "" }
-    )
+    let key = "Post: published in 2011, from 2,000 replicates. Comment: a reader's, from 200.";
+    let note = beside_published.then(|| key.into());
+    [Block::Text(heading), Block::Table(Table { note, ..rates })]
 }

@@ -4,48 +4,40 @@ use std::iter::once;
 
 use itertools::Itertools;
 
-use super::study_tables::{self, csv_number};
-use crate::report::text::{NOT_DEFINED, count, significant, table, wrapped};
+use super::study::{self, csv_number};
+use crate::report::block::{Block, Table, plain};
+use crate::report::text::{NOT_DEFINED, count, significant};
 use crate::stats::simulate::{NoiseRange, Scan, SimulatedCell, Simulation};
-use crate::stats::{Columns, Criteria, Criterion, Design, Model};
+use crate::stats::{Columns, Criteria, Criterion};
 
-pub(super) fn text(simulation: &Simulation) -> String {
-    let options = &simulation.options;
-    let is_papers = Design {
-        noise: options.design.noise.clone(),
-        ..Design::default()
-    } == options.design;
-    let (design, angles) = (
-        if is_papers {
-            "The paper's design"
-        } else {
-            "Your design"
-        },
-        options.design.angles.len(),
-    );
-    let sections = [
-        format!(
-            "{design}: {angles} angles, {} subjects a cell, seed {}.",
-            count(options.subjects),
-            options.seed
-        ),
-        study_tables::text(&simulation.paper_cells(), &simulation.posteriors, is_papers),
-        methods(simulation),
-    ];
-    sections
-        .into_iter()
-        .chain(simulation.scan.as_ref().map(scan))
-        .join("\n\n")
+pub(crate) fn text(simulation: &Simulation, with_plots: bool) -> String {
+    let cells = simulation.paper_cells();
+    let tables = study::blocks(&cells, simulation.options.design.is_papers(), with_plots);
+    let found = simulation.scan.as_ref().map(scan).map(Block::Text);
+    plain(
+        once(Block::Text(size(simulation)))
+            .chain(tables)
+            .chain([methods(simulation)])
+            .chain(found),
+    )
 }
 
-fn methods(simulation: &Simulation) -> String {
+pub(crate) fn size(Simulation { options, .. }: &Simulation) -> String {
+    let design = if options.design.is_papers() {
+        "The paper's design"
+    } else {
+        "Your design"
+    };
+    let (angles, subjects) = (options.design.angles.len(), count(options.subjects));
+    format!(
+        "{design}: {angles} angles, {subjects} subjects a cell, seed {}.",
+        options.seed
+    )
+}
+
+pub(crate) fn methods(simulation: &Simulation) -> Block {
     let row = |SimulatedCell { cell, criteria }: &SimulatedCell| {
-        let wins = cell.values.cv_wins;
-        let right = once(Some(if cell.source == Model::Threshold {
-            wins
-        } else {
-            1.0 - wins
-        }));
+        let right = once(Some(cell.cv_right().value));
         let rates = right.chain(criteria.to_array().map(|rate| rate.map(|rate| rate.value)));
         [cell.source.to_string(), cell.noise.to_string()]
             .into_iter()
@@ -56,16 +48,21 @@ fn methods(simulation: &Simulation) -> String {
         .into_iter()
         .chain(criteria.iter().map(String::as_str))
         .collect_vec();
-    format!(
-        "How often each method names the right source. Cross-validation (CV) uses both\n\
-         sets, and the others only the first. No standard error is above {:.4}.\n{}",
+    let title = format!(
+        "How often each method names the right source. Cross-validation (CV) uses both \
+         sets, and the others only the first. No standard error is above {:.4}.",
         (0.5e4 / (simulation.options.subjects as f64).sqrt()).ceil() / 1e4,
-        table(1, &header, simulation.cells.iter().map(row)),
-    )
+    );
+    Block::Table(Table::new(
+        title,
+        1,
+        &header,
+        simulation.cells.iter().map(row),
+    ))
 }
 
 /// Where each model's wins reach the target, in sentences.
-pub(super) fn scan(scan: &Scan) -> String {
+pub(crate) fn scan(scan: &Scan) -> String {
     let level = |noise| significant(noise, 3);
     let range = |range: &NoiseRange| match (range.from, range.to) {
         (None, None) => "at every level scanned".to_owned(),
@@ -79,7 +76,7 @@ pub(super) fn scan(scan: &Scan) -> String {
         } else {
             ranges.iter().map(range).join(", and ")
         };
-        wrapped(&format!("{model}: {ranges}."))
+        format!("{model}: {ranges}.")
     };
     let (lowest, highest) = scan
         .grid
@@ -95,7 +92,7 @@ pub(super) fn scan(scan: &Scan) -> String {
         count(scan.subjects)
     );
     [
-        wrapped(&heading),
+        heading,
         line("The line", &scan.linear),
         line("The threshold model", &scan.threshold),
     ]
@@ -103,13 +100,13 @@ pub(super) fn scan(scan: &Scan) -> String {
 }
 
 /// A replay's columns, then the criteria, then the standard error of each.
-pub(super) fn csv_rows(simulation: &Simulation) -> impl Iterator<Item = Vec<String>> {
+pub(crate) fn csv_rows(simulation: &Simulation) -> impl Iterator<Item = Vec<String>> {
     let criteria = Criteria::<()>::NAMES;
     let errors = Columns::NAMES
         .into_iter()
         .chain(criteria)
         .map(|name| format!("{name}_se"));
-    let header = study_tables::csv_header()
+    let header = study::csv_header()
         .chain(criteria)
         .map(String::from)
         .chain(errors)
@@ -125,7 +122,7 @@ pub(super) fn csv_rows(simulation: &Simulation) -> impl Iterator<Item = Vec<Stri
             .into_iter()
             .chain(cell.standard_errors.to_array())
             .chain(errors);
-        study_tables::csv_row(cell)
+        study::csv_row(cell)
             .chain(numbers.map(csv_number))
             .collect()
     };

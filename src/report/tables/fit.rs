@@ -3,11 +3,9 @@
 use std::iter::once;
 
 use itertools::Itertools;
-use serde::Serialize;
 
-use crate::report::text::{
-    NOT_DEFINED, count, printable, significant, spreadsheet_text, table, wrapped,
-};
+use crate::report::block::{Block, Table, plain};
+use crate::report::text::{NOT_DEFINED, count, printable, significant, spreadsheet_text};
 use crate::stats::fit::{Analysis, SubjectFit};
 use crate::stats::{Criterion, Model};
 use crate::table::Reading;
@@ -15,28 +13,23 @@ use crate::table::Reading;
 /// A sentence names this many subjects at most.
 const NAMED: usize = 8;
 
-/// What was read from a table, and what came of it.
-#[derive(Serialize)]
-pub(super) struct TableFit {
-    pub input: Reading,
-    #[serde(flatten)]
-    pub analysis: Analysis,
+pub(crate) fn text(input: &Reading, analysis: &Analysis) -> String {
+    let opening = once(Block::Text(preamble(input, analysis)));
+    let closing = conclusions(analysis).chain([Block::Text(overall_conclusion(analysis))]);
+    plain(opening.chain(tables(analysis)).chain(closing))
 }
 
-pub(super) fn text(results: &TableFit) -> String {
-    let analysis = &results.analysis;
+pub(crate) fn tables(analysis: &Analysis) -> [Block; 3] {
     [
-        preamble(results),
         parameters(analysis),
         winners(analysis),
         identification(analysis),
-        conclusions(analysis),
     ]
-    .join("\n\n")
+    .map(Block::Table)
 }
 
 /// Which columns and rows were used.
-pub(super) fn reading(input: &Reading) -> String {
+pub(crate) fn reading(input: &Reading) -> String {
     let columns = &input.columns;
     let chosen = [
         ("angles", Some(&columns.angle)),
@@ -76,7 +69,7 @@ pub(super) fn reading(input: &Reading) -> String {
 }
 
 /// Everything that was chosen, changed or left out on the way to the fits.
-pub(super) fn preamble(TableFit { input, analysis }: &TableFit) -> String {
+pub(crate) fn preamble(input: &Reading, analysis: &Analysis) -> String {
     let thin = &analysis.subjects_left_out;
     let left_out = (!thin.is_empty()).then(|| {
         let (rows, names) = (
@@ -94,7 +87,7 @@ pub(super) fn preamble(TableFit { input, analysis }: &TableFit) -> String {
 }
 
 fn paragraphs(texts: impl Iterator<Item = String>) -> String {
-    texts.map(|text| wrapped(&printable(&text))).join("\n")
+    texts.map(|text| printable(&text)).join("\n")
 }
 
 fn plural(number: usize, noun: &str) -> String {
@@ -126,20 +119,16 @@ fn by_subject<const N: usize>(
     title: &str,
     header: [&str; N],
     row: impl Fn(&SubjectFit) -> [String; N],
-) -> String {
-    let rows = fits(analysis).map(|fit| once(printable(&fit.subject)).chain(row(fit)));
-    format!(
-        "{}\n{}",
-        wrapped(title),
-        table(1, &once("Subject").chain(header).collect_vec(), rows)
-    )
+) -> Table {
+    let rows = fits(analysis).map(|fit| once(fit.subject.clone()).chain(row(fit)));
+    Table::new(title, 1, &once("Subject").chain(header).collect_vec(), rows)
 }
 
 fn share(value: Option<f64>) -> String {
     value.map_or("-".into(), |value| format!("{value:.3}"))
 }
 
-fn parameters(analysis: &Analysis) -> String {
+fn parameters(analysis: &Analysis) -> Table {
     let header = [
         "Slope",
         "Intercept",
@@ -151,7 +140,7 @@ fn parameters(analysis: &Analysis) -> String {
         "Fit",
     ];
     let title = "The line (three columns) and the threshold model (five), fitted to the mean time at each angle. Fit is the share of the variance accounted for.";
-    let text = by_subject(analysis, title, header, |fit| {
+    let table = by_subject(analysis, title, header, |fit| {
         let (line, threshold, number) = (fit.linear.model, fit.threshold.model, |value| {
             significant(value, 4)
         });
@@ -171,14 +160,12 @@ fn parameters(analysis: &Analysis) -> String {
         ]
     });
     let flagged = fits(analysis).any(|fit| fit.level_on_one_angle);
-    text + if flagged {
-        "\n* The level rests on one angle, which is no evidence of a threshold."
-    } else {
-        ""
-    }
+    let note = flagged
+        .then(|| "* The level rests on one angle, which is no evidence of a threshold.".into());
+    Table { note, ..table }
 }
 
-fn winners(analysis: &Analysis) -> String {
+fn winners(analysis: &Analysis) -> Table {
     let [adj_r2, aic, aicc, bic] = Criterion::ALL.map(|criterion| criterion.to_string());
     by_subject(
         analysis,
@@ -192,7 +179,7 @@ fn winners(analysis: &Analysis) -> String {
     )
 }
 
-fn identification(analysis: &Analysis) -> String {
+fn identification(analysis: &Analysis) -> Table {
     let halves = match analysis.halvings {
         _ if fits(analysis).all(|fit| fit.cross_validated_angles == 0) => String::new(),
         Some(halvings) => format!(
@@ -238,37 +225,39 @@ fn identification(analysis: &Analysis) -> String {
     )
 }
 
-/// Subjects with the same conclusion share a sentence, and the overall one comes last.
-fn conclusions(analysis: &Analysis) -> String {
-    if let [only] = &analysis.subjects[..] {
-        return wrapped(&only.conclusion);
-    }
-    let groups = analysis
+/// Subjects with the same conclusion share a sentence. A lone subject has only the overall one.
+pub(crate) fn conclusions(analysis: &Analysis) -> impl Iterator<Item = Block> {
+    let subjects = analysis
         .subjects
         .iter()
         .enumerate()
-        .into_group_map_by(|(_, fit)| &fit.conclusion);
-    let sentences =
-        groups
-            .into_iter()
-            .sorted_by_key(|(_, fits)| fits[0].0)
-            .map(|(conclusion, fits)| {
-                let everyone = fits.len() == analysis.subjects.len();
-                let who = if everyone {
-                    "Every subject".into()
-                } else {
-                    some_names(fits.iter().map(|(_, fit)| fit.subject.as_str()))
-                };
-                format!("{who}: {conclusion}")
-            });
-    sentences
-        .chain([format!("Overall: {}", analysis.overall.conclusion)])
-        .map(|text| wrapped(&printable(&text)))
-        .join("\n\n")
+        .filter(|_| analysis.subjects.len() > 1);
+    let groups = subjects.into_group_map_by(|(_, fit)| &fit.conclusion);
+    groups
+        .into_iter()
+        .sorted_by_key(|(_, fits)| fits[0].0)
+        .map(|(conclusion, fits)| {
+            let everyone = fits.len() == analysis.subjects.len();
+            let who = if everyone {
+                "Every subject".into()
+            } else {
+                some_names(fits.iter().map(|(_, fit)| fit.subject.as_str()))
+            };
+            Block::Text(format!("{}: {conclusion}", printable(&who)))
+        })
+}
+
+pub(crate) fn overall_conclusion(analysis: &Analysis) -> String {
+    let label = if analysis.subjects.len() > 1 {
+        "Overall: "
+    } else {
+        ""
+    };
+    format!("{label}{}", analysis.overall.conclusion)
 }
 
 /// A header, then a row for each fit.
-pub(super) fn csv_rows(analysis: &Analysis) -> impl Iterator<Item = Vec<String>> {
+pub(crate) fn csv_rows(analysis: &Analysis) -> impl Iterator<Item = Vec<String>> {
     let header = csv_fields(&analysis.overall, "").map(|(name, _)| name.to_owned());
     let scope = |index| {
         if index < analysis.subjects.len() {

@@ -1,0 +1,240 @@
+//! What each command's report holds, and in what order.
+
+use super::block::Block::{self, Code, Finding, Folded, Heading, Text};
+use super::charts::{self, fit::SHEET};
+use super::text::count;
+use super::{Provenance, Report, tables};
+use crate::harness::study::{EmulatedSelection, Listing, Replay, Verdict};
+use crate::stats::fit::{Analysis, SubjectFit};
+use crate::stats::selection::Selection;
+use crate::stats::simulate::Simulation;
+use crate::stats::{Cell, Specimen};
+use crate::table::Reading;
+
+/// Up to this many subjects have a figure each, with their chance against noise.
+const PORTRAITS: usize = 100;
+/// Subjects' figures are folded, this many to a fold, unless there are only a few.
+const FOLD: usize = 10 * SHEET;
+const FEW: usize = 6;
+/// No more subjects than this are drawn.
+const MAX_DRAWN: usize = 20 * FOLD;
+
+const METHOD: &str = "People take longer to compare two shapes the further one is rotated. Is response time a straight line in the \
+    angle, or flat up to a threshold? The threshold model contains the line, so it fits the data that it was estimated from at least \
+    as well, whichever is true. Cross-validation scores both models on fresh data instead.";
+const SIMULATED: &str = "Each simulated subject gives two sets of times from a known source, with normal noise. Both models are fitted \
+    to the first set, the estimator, and scored on it (the conventional fit) and on the second, the criterion (the cross-validation fit).";
+const PAPER: &str = "The study is C. E. Collyer's: “Goodness-of-fit patterns in a computer cross-validation procedure comparing a linear \
+    and a threshold model”, Behavior Research Methods, Instruments, & Computers 18, 618 (1986), doi:10.3758/BF03201437.";
+const POST: &str = "x1 and x2 are uniform on (0, 1), and y is x1, plus any effect of x2, plus standard normal noise. The design is that of the \
+    blog post “Comparing model selection methods” (2 December 2011). As there, cv draws new folds for each model; cv-shared gives both the same folds.";
+
+impl Report {
+    /// The report of a replay that ran these listings.
+    pub fn replay(replay: &Replay, listings: &[Listing], provenance: Provenance) -> Report {
+        let example = &replay.example;
+        let screen = format!(
+            "The summary that the BASIC program printed for the first block of the {} source at SD {}, as the emulated machine displayed it.",
+            example.subject.source,
+            super::text::short_number(example.subject.noise),
+        );
+        let mut blocks = Vec::from_iter(
+            replay
+                .repeats
+                .as_ref()
+                .map(|repeats| Finding(tables::replay::repeats(repeats))),
+        );
+        blocks.push(Text(tables::replay::size(replay)));
+        blocks.extend(verdict(&replay.verdict));
+        blocks.extend(study(&replay.cells, true, &example.subject));
+        blocks.extend([
+            Heading("On the Apple II+".into()),
+            Block::Figure(charts::screen(&example.picture, screen)),
+            Text(tables::replay::precision(&replay.precision)),
+            Text("The paper prints no listing, so these programs are reconstructions.".into()),
+        ]);
+        blocks.extend(listings.iter().map(listing));
+        Report {
+            title: tables::replay::TITLE.into(),
+            blocks,
+            provenance,
+        }
+    }
+
+    /// The report of a simulation.
+    pub fn simulation(simulation: &Simulation, provenance: Provenance) -> Report {
+        let design = &simulation.options.design;
+        let mut blocks = vec![Text(tables::simulation::size(simulation))];
+        blocks.extend(
+            simulation
+                .scan
+                .as_ref()
+                .map(|scan| Finding(tables::simulation::scan(scan))),
+        );
+        blocks.extend(study(
+            &simulation.paper_cells(),
+            design.is_papers(),
+            &simulation.example,
+        ));
+        blocks.extend([
+            Heading("Beside other methods".into()),
+            Block::Figure(charts::simulation::methods(simulation)),
+            tables::simulation::methods(simulation),
+        ]);
+        if let Some(scan) = &simulation.scan {
+            blocks.extend([
+                Heading("How little noise is enough".into()),
+                Block::Figure(charts::simulation::scan(scan)),
+            ]);
+        }
+        if !design.is_papers() {
+            let file = toml::to_string(design).expect("a design is a table of numbers");
+            blocks.extend([
+                Heading("The design, as a file for --design".into()),
+                Code(file),
+            ]);
+        }
+        Report {
+            title: "Can cross-validation tell a threshold from a line?".into(),
+            blocks,
+            provenance,
+        }
+    }
+
+    /// The report of a comparison of selection methods.
+    pub fn selection(selection: &Selection, provenance: Provenance) -> Report {
+        let [heading, table] = tables::selection::blocks(selection);
+        let blocks = vec![
+            heading,
+            Text(POST.into()),
+            Block::Figure(charts::selection::rates(selection)),
+            table,
+        ];
+        Report {
+            title: "Comparing model selection methods".into(),
+            blocks,
+            provenance,
+        }
+    }
+
+    /// The same, for a comparison that ran this listing on the machine.
+    pub fn emulated_selection(
+        emulated: &EmulatedSelection,
+        program: &Listing,
+        provenance: Provenance,
+    ) -> Report {
+        let mut report = Report::selection(&emulated.selection, provenance);
+        let screen = "The summary that the BASIC program printed for the first block, as the emulated machine displayed it.";
+        report.blocks.splice(1..1, verdict(&emulated.verdict));
+        report.blocks.extend([
+            Heading("On the Apple II+".into()),
+            Block::Figure(charts::screen(&emulated.picture, screen.into())),
+            listing(program),
+        ]);
+        report
+    }
+
+    /// The report of the fits to a table of trials.
+    pub fn fit(input: &Reading, analysis: &Analysis, provenance: Provenance) -> Report {
+        let subjects = &analysis.subjects;
+        let mut blocks = vec![
+            Finding(tables::fit::overall_conclusion(analysis)),
+            Text(tables::fit::preamble(input, analysis)),
+            Block::Figure(charts::fit::overall(&analysis.overall, subjects.len())),
+            Text(format!("{METHOD}\n{PAPER}")),
+            Heading("The fits".into()),
+        ];
+        blocks.extend(tables::fit::tables(analysis));
+        if subjects.len() > 1 {
+            blocks.push(Heading("Subject by subject".into()));
+            blocks.extend(tables::fit::conclusions(analysis));
+            blocks.extend(charts::fit::chances(subjects).map(Block::Figure));
+            blocks.extend(each_subject(subjects));
+        }
+        Report {
+            title: "A line or a threshold?".into(),
+            blocks,
+            provenance,
+        }
+    }
+}
+
+/// What a replay and a simulation share.
+fn study(cells: &[Cell], beside_paper: bool, example: &Specimen) -> Vec<Block> {
+    let mut blocks = vec![
+        Heading("The question".into()),
+        Text(format!("{METHOD}\n{SIMULATED}\n{PAPER}")),
+        Block::Figure(charts::study::specimen(example)),
+        Heading("Mean fits".into()),
+    ];
+    blocks.extend(tables::study::fits(cells, beside_paper));
+    blocks.push(Heading("Which model wins".into()));
+    let figures = charts::study::against_noise(cells)
+        .into_iter()
+        .chain([charts::study::fit_patterns(cells)]);
+    blocks.extend(figures.map(Block::Figure));
+    blocks.push(Folded(
+        "The numbers behind the figures".into(),
+        tables::study::behind_figures(cells),
+    ));
+    blocks
+}
+
+fn verdict(verdict: &Verdict) -> impl Iterator<Item = Block> {
+    let first = verdict
+        .first_difference
+        .as_ref()
+        .map(|first| Code(format!("The first is in {first}")));
+    [Finding(tables::replay::verdict(verdict))]
+        .into_iter()
+        .chain(first)
+}
+
+fn listing(listing: &Listing) -> Block {
+    Folded(
+        format!("The listing of {}", listing.name),
+        vec![Code(listing.program.to_string())],
+    )
+}
+
+fn each_subject(subjects: &[SubjectFit]) -> Vec<Block> {
+    if subjects.len() <= PORTRAITS {
+        let figures = (1..)
+            .zip(subjects)
+            .map(|(number, fit)| Block::Figure(charts::fit::subject(number, fit)))
+            .collect();
+        return if subjects.len() <= FEW {
+            figures
+        } else {
+            vec![Folded(
+                format!("A figure for each of the {} subjects", subjects.len()),
+                figures,
+            )]
+        };
+    }
+    let fold = |(first, fits): (usize, &[SubjectFit])| {
+        let sheets = (first..)
+            .step_by(SHEET)
+            .zip(fits.chunks(SHEET))
+            .map(|(first, fits)| Block::Figure(charts::fit::sheet(first, fits)));
+        let summary = format!(
+            "Figures from subject {} to subject {}",
+            fits[0].subject,
+            fits[fits.len() - 1].subject
+        );
+        Folded(summary, sheets.collect())
+    };
+    let drawn = &subjects[..subjects.len().min(MAX_DRAWN)];
+    let cut = (drawn.len() < subjects.len()).then(|| {
+        Text(format!(
+            "Only the first {} subjects are drawn.",
+            count(MAX_DRAWN as u64)
+        ))
+    });
+    (1..)
+        .step_by(FOLD)
+        .zip(drawn.chunks(FOLD))
+        .map(fold)
+        .chain(cut)
+        .collect()
+}

@@ -1,0 +1,7 @@
+//! Each command's tables and sentences, for a terminal and a page alike, and its rows of CSV.
+
+pub(crate) mod fit;
+pub(crate) mod replay;
+pub(crate) mod selection;
+pub(crate) mod simulation;
+pub(crate) mod study;

@@ -1,0 +1,122 @@
+//! Reports in headless Chromium, at phone and desktop widths, light and dark.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Duration;
+
+use itertools::{Itertools, iproduct};
+use quick_xml::escape::escape;
+
+use crate::reports::{AWKWARD_NAMES, Desk, SMALL_REPLAY, bent};
+
+/// Measures the report in each frame, then replaces the page with a line for each fault.
+const INSPECTOR: &str = r##"<script>onload = () => {
+  const frames = [...document.querySelectorAll("iframe")], faults = [];
+  for (const frame of frames) {
+    const page = frame.contentDocument, fault = what => faults.push(`${frame.name}: ${what}`);
+    for (const fold of page.querySelectorAll("details")) fold.open = true;
+    if (page.documentElement.scrollWidth > page.documentElement.clientWidth) fault("it scrolls sideways");
+    if (page.querySelector("script, img")) fault("text became markup");
+    if (!page.querySelector(".panels svg")) fault("it has no figure");
+    const isDark = (element, property) => parseInt(getComputedStyle(element)[property].slice(4)) < 128;
+    const dark = frame.style.colorScheme == "dark";
+    if (isDark(page.body, "backgroundColor") != dark) fault("the background is wrong");
+    for (const svg of page.querySelectorAll("svg")) {
+      const edge = svg.getBoundingClientRect(), seen = [];
+      if (edge.width < 0.85 * svg.viewBox.baseVal.width && svg.querySelector("text")) fault("a figure is too small to read");
+      if (svg.closest(".panels") && svg.querySelectorAll("path").length < (svg.closest("#screen") ? 2 : 3)) fault("a panel is empty");
+      for (const text of svg.querySelectorAll("text")) {
+        const box = text.getBoundingClientRect(), words = text.textContent;
+        if (isDark(text, "fill") == dark) fault(`${words} has the background's shade`);
+        if (box.left < edge.left || box.right > edge.right || box.top < edge.top || box.bottom > edge.bottom) fault(`${words} is clipped`);
+        if (seen.some(other => box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom)) fault(`${words} overlaps`);
+        seen.push(box);
+      }
+    }
+  }
+  document.body.textContent = [`inspected ${frames.length}`, ...new Set(faults)].join("\n");
+}</script>"##;
+
+fn chromium() -> Option<PathBuf> {
+    let folders = std::env::split_paths(&std::env::var_os("PATH")?).collect_vec();
+    let names = ["chromium", "chromium-browser", "google-chrome"];
+    iproduct!(names, &folders)
+        .map(|(name, folder)| folder.join(name))
+        .find(|path| path.is_file())
+}
+
+/// Chromium's sandbox refuses to start for root. A new folder belongs to whoever made it.
+fn is_root(desk: &Desk) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::fs::MetadataExt::uid(&desk.path().metadata().unwrap()) == 0;
+    #[cfg(not(unix))]
+    false
+}
+
+#[test]
+fn reports_fit_every_screen_with_no_console_errors() {
+    let Some(chromium) = chromium() else {
+        return eprintln!("left out: the checks that need chromium on PATH");
+    };
+    let desk = Desk::new();
+    desk.write_trials("names.csv", AWKWARD_NAMES, bent);
+    desk.write_trials("huge.csv", ["a"], |angle, trial| 9e11 + bent(angle, trial));
+    let commands = [
+        SMALL_REPLAY,
+        "simulate --subjects 300 --target 0.75",
+        "simulate --subjects 3 --source linear --noise 0.001,123456.789",
+        "selection --replicates 20",
+        "fit names.csv --simulations 99",
+        "fit huge.csv --simulations 99",
+    ];
+    let pages = commands.map(|command| {
+        desk.run(&format!("{command} --report page.html"));
+        (command, escape(desk.read("page.html")).into_owned())
+    });
+    let frames = iproduct!(&pages, [360, 1280], ["light", "dark"]).map(|((command, page), width, scheme)| {
+        format!(r#"<iframe name="{command}, {width}, {scheme}" width="{width}" style="color-scheme: {scheme}" srcdoc="{page}"></iframe>"#)
+    });
+    desk.write(
+        "frames.html",
+        format!(
+            r#"<!DOCTYPE html><meta charset="utf-8">{INSPECTOR}{}"#,
+            frames.format("")
+        ),
+    );
+
+    let mut browser = Command::new(chromium);
+    browser
+        .args([
+            "--headless",
+            "--disable-gpu",
+            "--disable-quic",
+            "--no-first-run",
+            "--hide-scrollbars",
+        ])
+        .args([
+            "--disable-background-networking",
+            "--disable-component-update",
+            "--disable-sync",
+        ])
+        .args(is_root(&desk).then_some("--no-sandbox"))
+        .args(["--enable-logging=stderr", "--dump-dom"])
+        .arg(format!(
+            "--user-data-dir={}",
+            desk.path().join("profile").display()
+        ))
+        .arg(desk.path().join("frames.html"));
+    let output = assert_cmd::Command::from_std(browser)
+        .timeout(Duration::from_secs(300))
+        .output()
+        .unwrap();
+    let [page, log] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    let findings = page
+        .split_once("<body>")
+        .and_then(|(_, rest)| rest.split_once("</body>"));
+    assert_eq!(
+        findings.map(|(findings, _)| findings),
+        Some("inspected 24"),
+        "{log}"
+    );
+    assert!(!log.contains(":CONSOLE"), "{log}");
+}
