@@ -32,24 +32,26 @@ fn cases(folder: &Path) -> Vec<PathBuf> {
     cases
 }
 
-/// Apple's record of a case, and ours.
-fn records(case: &Path, core: Core) -> (Record, Record) {
-    let expected: Record =
-        serde_json::from_slice(&fs::read(case.with_extension("json")).unwrap()).unwrap();
-    let mut machine = Machine::new(
+fn switched_on(core: Core) -> Machine {
+    Machine::new(
         &Rom::built_in(),
         Config {
             core,
             quiet_io: true,
             ..Config::default()
         },
-    );
-    let actual = record(
-        &mut machine,
-        &fs::read(case).unwrap(),
-        20 * expected.cycles_after_last_key + 50_000_000,
-    );
-    (expected, actual)
+    )
+}
+
+/// Apple's record of a case, and ours.
+fn records(case: &Path, machine: &mut Machine) -> (Record, Record) {
+    let expected: Record =
+        serde_json::from_slice(&fs::read(case.with_extension("json")).unwrap()).unwrap();
+    let max_cycles = 20 * expected.cycles_after_last_key + 50_000_000;
+    (
+        expected,
+        record(machine, &fs::read(case).unwrap(), max_cycles),
+    )
 }
 
 fn difference(expected: &Record, actual: &Record) -> Option<String> {
@@ -112,24 +114,35 @@ fn assert_all_pass(
     );
 }
 
-fn assert_all_match(core: Core) {
-    let Some(folder) = shared("applesoft/cases") else {
-        return;
-    };
-    assert_all_pass(&folder, &cases(&folder), |case| {
-        let (expected, actual) = records(case, core);
+fn assert_all_match(folder: &Path, machine: Machine) {
+    assert_all_pass(folder, &cases(folder), |case| {
+        let (expected, actual) = records(case, &mut machine.clone());
         difference(&expected, &actual)
     });
 }
 
 #[test]
 fn all_match_on_the_reference_core() {
-    assert_all_match(Core::Reference);
+    let Some(folder) = shared("applesoft/cases") else {
+        return;
+    };
+    assert_all_match(&folder, switched_on(Core::Reference));
 }
 
 #[test]
 fn all_match_on_the_fast_core() {
-    assert_all_match(Core::Fast);
+    let Some(folder) = shared("applesoft/cases") else {
+        return;
+    };
+    // Most cases end before the core would translate unasked, so it is first shown them all.
+    let mut machine = switched_on(Core::Fast);
+    let power_on = machine.state();
+    for case in cases(&folder) {
+        records(&case, &mut machine);
+        machine.restore(&power_on);
+    }
+    machine.translate_now();
+    assert_all_match(&folder, machine);
 }
 
 #[test]
@@ -142,7 +155,7 @@ fn timing_cases_take_at_most_a_tenth_more_cycles_than_apples() {
         .filter(|case| case.starts_with(folder.join("timing")))
         .collect();
     assert_all_pass(&folder, &timing, |case| {
-        let (expected, actual) = records(case, Core::Fast);
+        let (expected, actual) = records(case, &mut switched_on(Core::Fast));
         let ratio = actual.cycles_after_last_key as f64 / expected.cycles_after_last_key as f64;
         println!("{}: {ratio:.3}", case.display());
         (ratio > 1.1).then(|| format!("{ratio:.3} times Apple's cycles"))
