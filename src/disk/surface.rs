@@ -50,7 +50,7 @@ impl Disk {
 
     /// The track to write on, made first if nothing is recorded there. `None` if the disk is protected.
     pub(crate) fn writable_track(&mut self, quarter_track: usize) -> Option<&mut Track> {
-        if self.write_protected {
+        if self.write_protected || quarter_track >= self.map.len() {
             return None;
         }
         if self.track(quarter_track).is_none() {
@@ -60,7 +60,7 @@ impl Disk {
                 .take(quarter_track + 2)
                 .skip(quarter_track.saturating_sub(1));
             covered
-                .filter(|index| **index == UNRECORDED)
+                .filter(|index| usize::from(**index) >= self.tracks.len())
                 .for_each(|index| *index = self.tracks.len() as u8);
             self.tracks.push(Track::blank());
         }

@@ -188,3 +188,18 @@ fn the_exported_disk_says_that_it_has_no_dos() {
         "THIS DISK HAS NO DOS",
     );
 }
+
+#[test]
+fn a_disk_that_cannot_boot_is_reported() {
+    let shelf = Shelf::new();
+    shelf.write("unformatted.nib", vec![0; 232_960]);
+    shelf.write("zeros.dsk", vec![0; IMAGE_SIZE]);
+    assert_has(
+        &shelf.xval("run --disk unformatted.nib", "", 1),
+        "no readable boot sector",
+    );
+    assert_has(
+        &shelf.xval("run --disk zeros.dsk", "", 1),
+        "entered the Monitor",
+    );
+}

@@ -44,6 +44,8 @@ pub enum Cause {
     EmptySlot(u8),
     /// The program waits for a cassette.
     NoTape,
+    /// The disk controller keeps searching for a sector to boot from.
+    NoBootSector,
 }
 
 impl End {
@@ -59,7 +61,8 @@ impl End {
             | Cause::InMonitor
             | Cause::Jammed(_)
             | Cause::EmptySlot(_)
-            | Cause::NoTape => "error",
+            | Cause::NoTape
+            | Cause::NoBootSector => "error",
             Cause::OutOfInput | Cause::ReplyTooLong | Cause::Untypable(_) => "input",
             Cause::CycleLimit => "limit",
         }
@@ -99,6 +102,9 @@ impl fmt::Display for End {
             Cause::NoTape => write!(
                 f,
                 "the program waits for a cassette{in_line}, and there is none"
+            ),
+            Cause::NoBootSector => f.write_str(
+                "the disk does not boot: it has no readable boot sector in the 16-sector format",
             ),
             Cause::CycleLimit => write!(f, "the program reached the cycle limit{in_line}"),
             Cause::Jammed(address) => write!(

@@ -9,6 +9,7 @@ mod transcript;
 mod typist;
 
 use std::io;
+use std::ops::Range;
 
 pub use self::end::{Cause, End};
 pub use self::host::{Batch, Host, Input, Request};
@@ -34,6 +35,9 @@ const WATCHED: [u16; 9] = [
 ];
 /// Cycles between looks at the host. Output is held for one more slice, which outlasts a BREAK message at SPEED=0.
 const SLICE: u64 = 8_000_000;
+/// The boot ROM tries for ever, but finds any sector that is there in a fraction of one slice.
+const BOOT_ROM: Range<u16> = 0xC600..0xC700;
+const BOOT_SLICES: u32 = 4;
 const KEYBOARD_LATCH: u16 = 0xC000;
 const MONITOR_PROMPT: u8 = b'*' | 0x80;
 const BELL: u8 = 0x87;
@@ -73,6 +77,8 @@ struct Run<'a, H> {
     reply_is_shown: bool,
     /// Whether a RETURN that comes next is only a prompt's or an echo's.
     skips_return: bool,
+    /// How many slices in a row have ended in the disk controller's ROM.
+    slices_booting: u32,
 }
 
 impl<'a, H: Host> Run<'a, H> {
@@ -95,6 +101,7 @@ impl<'a, H: Host> Run<'a, H> {
             in_session: false,
             reply_is_shown: false,
             skips_return: false,
+            slices_booting: 0,
         }
     }
 
@@ -253,6 +260,15 @@ impl<'a, H: Host> Run<'a, H> {
         let older = self.transcript.release_older();
         if !older.is_empty() {
             self.host.write(&older)?;
+        }
+        let is_booting = BOOT_ROM.contains(&self.machine.registers().pc);
+        self.slices_booting = if is_booting {
+            self.slices_booting + 1
+        } else {
+            0
+        };
+        if self.slices_booting > BOOT_SLICES {
+            return Ok(Some(Cause::NoBootSector));
         }
         // Machine code and WAIT never look for Ctrl-C.
         let ignored = self.interrupted && self.machine.peek(KEYBOARD_LATCH) == CTRL_C | 0x80;

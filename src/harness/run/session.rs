@@ -16,13 +16,14 @@ pub fn session(machine: &mut Machine, host: &mut impl Host, max_cycles: u64) -> 
     let limit = machine.cycles().saturating_add(max_cycles);
     let mut run = Run::new(machine, host);
     run.in_session = true;
-    let mut first_error = None;
+    let (mut first_error, mut has_prompted) = (None, false);
     let end = loop {
         let end = run.until(limit)?;
         let pc = run.machine.registers().pc;
         if !matches!(pc, WARM_PROMPT | address::PROMPT_ENTRY) || run.machine.cycles() >= limit {
             break end;
         }
+        has_prompted = true;
         run.transcript.finish_line();
         if let End::Early { cause, .. } = &end {
             run.flush()?;
@@ -34,11 +35,12 @@ pub fn session(machine: &mut Machine, host: &mut impl Host, max_cycles: u64) -> 
         (run.interrupted, run.skips_return) = (false, pc == WARM_PROMPT);
     };
     run.flush()?;
+    // A disk that lands in the Monitor without ever reaching BASIC has crashed.
     Ok(match end {
         End::Early {
             cause: Cause::OutOfInput | Cause::InMonitor,
             ..
-        } if run.command_prompt().is_some() => first_error.unwrap_or(End::Finished),
+        } if has_prompted && run.command_prompt().is_some() => first_error.unwrap_or(End::Finished),
         end => end,
     })
 }

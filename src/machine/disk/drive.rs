@@ -63,7 +63,7 @@ impl Drive {
             .and_then(|disk| disk.track(self.quarter_track.into()));
         let length = track.map_or(1, |track| track.length());
         let skipped = bits.saturating_sub(BITS_THAT_MATTER);
-        let mut position = ((u64::from(self.position) + skipped) % length as u64) as usize;
+        let mut position = ((skipped.wrapping_add(self.position.into())) % length as u64) as usize;
         for _ in skipped..bits {
             let pulse = track.is_some_and(|track| track.bit(position));
             position = if position + 1 == length {
