@@ -26,7 +26,12 @@ print_fac:
 format_fac:
         jsr sign_of_fac
         sta RESULT_SIGN
-        jsr scale_to_nine_digits
+        bne .scale
+        pha
+        lda #"0"
+        pha
+        bne .unstack            ; always
+.scale: jsr scale_to_nine_digits
         lda #$FF
         sta DECIMAL_TENS
         lda #0
@@ -85,6 +90,7 @@ format_fac:
 .next:  dec DECIMAL_PLACE
         bpl .place
 
+.unstack:
         ldx #$FF
         lda #"-"
         bit RESULT_SIGN
@@ -99,14 +105,13 @@ format_fac:
 
 #piece
 ; ---- scale_to_nine_digits
+; In:    FAC, not zero
 ; Out:   FAC+1 to FAC+4 the nine leading digits of ABS(FAC) as an integer;
-;        DECIMAL_SCALE the power of ten of the first; both 0 for zero
+;        DECIMAL_SCALE the power of ten of the first
 ; Uses:  all
 scale_to_nine_digits:
         lsr FAC_SIGN
         lda FAC_EXPONENT
-        sta DECIMAL_SCALE
-        beq .round
         ldx #8
         cmp #128 + 1
         bcs .start
@@ -123,7 +128,7 @@ scale_to_nine_digits:
 .low:   lda #<nine_digits_low
         jsr compare_constant
         bpl .up
-.round: lda #<constant_half
+        lda #<constant_half
         jsr add_constant
         jmp floor_mantissa
 
