@@ -7,7 +7,7 @@ use xval::cpu::{
 };
 
 use super::programs::{
-    Generator, PAUSE_SWITCH, POINTERS, RAM_SWITCH, ROM_SWITCH, ZERO_PAGE_ROUTINE,
+    Generator, PAUSE_SWITCHES, POINTERS, RAM_SWITCH, ROM_SWITCH, ZERO_PAGE_ROUTINE,
 };
 
 const ROM_ROUTINES: u16 = 0xD400;
@@ -28,8 +28,7 @@ impl Devices for Recorder {
         match access.address {
             ROM_SWITCH => memory.show_rom(),
             RAM_SWITCH => memory.high_ram_mut().copy_from_slice(&self.high_ram),
-            PAUSE_SWITCH => self.pausing = true,
-            _ => {}
+            address => self.pausing |= PAUSE_SWITCHES.contains(&address),
         }
         if access.address < IO_START + 0x100 {
             self.log.push((access, None));

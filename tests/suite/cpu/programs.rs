@@ -3,8 +3,8 @@
 use rand::prelude::*;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-/// Reading it makes the test devices pause; the next two switch ROM and RAM into high memory.
-pub const PAUSE_SWITCH: u16 = 0xC020;
+/// Reading these makes the test devices pause; the next two switch ROM and RAM into high memory.
+pub const PAUSE_SWITCHES: std::ops::Range<u16> = 0xC010..0xC060;
 pub const ROM_SWITCH: u16 = 0xC082;
 pub const RAM_SWITCH: u16 = 0xC083;
 /// Even addresses from here hold pointers, which programs seldom store to.
@@ -279,7 +279,7 @@ impl Generator {
             0xC000,
             0xC000,
             0xC030,
-            PAUSE_SWITCH,
+            PAUSE_SWITCHES.start,
             ROM_SWITCH,
             ROM_SWITCH,
             RAM_SWITCH,
@@ -290,6 +290,13 @@ impl Generator {
 
     /// Changes an operand, or turns one immediate instruction into another.
     fn rewrite(&mut self) {
+        // Some instruction that is already there, or the very next.
+        if self.random.random_bool(0.3) {
+            self.emit(&[0xA5, 0x00, 0x29, 0x60, 0x09, 0x09, 0xA0, 0x00]);
+            let store = self.pick(&[0x8D, 0x99]);
+            self.absolute(store, self.here() + 3);
+            return self.emit(&[0x09, 0x55]);
+        }
         let Some(index) = (0..self.operands.len()).choose(&mut self.random) else {
             return;
         };
