@@ -9,6 +9,8 @@ pub const ROM_SWITCH: u16 = 0xC082;
 pub const RAM_SWITCH: u16 = 0xC083;
 /// Even addresses from here hold pointers, which programs seldom store to.
 pub const POINTERS: u8 = 0x60;
+/// Programs read this byte but leave it alone, so changing it makes them do what no profile has seen.
+pub const DIAL: u8 = 0x50;
 pub const ZERO_PAGE_ROUTINE: u16 = 0x00B0;
 
 const JSR: u8 = 0x20;
@@ -120,6 +122,9 @@ impl Generator {
             15..21 => self.indexed(),
             21..23 => self.stack_trick(),
             23 => self.device(),
+            28 => self.skipping(|generator| generator.emit(&[0x24, DIAL, 0x65, DIAL])),
+            // An indexed read that is now and then a device's, between two writes of every flag.
+            29 => self.emit(&[0x65, 0x01, 0x90, 0x01, 0xE8, 0xBD, 0x20, 0xBF, 0x18, 0x65, 0x02]),
             24..26 => self.rewrite(),
             26 => {
                 let mode = self.pick(&[0xF8, 0xD8, 0xD8]);
@@ -292,7 +297,7 @@ impl Generator {
     fn rewrite(&mut self) {
         // Some instruction that is already there, or the very next.
         if self.random.random_bool(0.3) {
-            self.emit(&[0xA5, 0x00, 0x29, 0x60, 0x09, 0x09, 0xA0, 0x00]);
+            self.emit(&[0xA5, DIAL, 0x29, 0x60, 0x09, 0x09, 0xA0, 0x00]);
             let store = self.pick(&[0x8D, 0x99]);
             self.absolute(store, self.here() + 3);
             return self.emit(&[0x09, 0x55]);
