@@ -1,4 +1,25 @@
-//! xval.
+//! Replays Collyer's 1986 cross-validation study on an emulated Apple II+, checks it bit for bit
+//! against a native twin, and offers the method for new data.
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Replay the study | [`harness::study`] |
+//! | Simulate a design, or fit your own data | [`stats::simulate`], [`table`] and [`stats::fit`] |
+//! | Run an Applesoft program | [`applesoft::Program`] and [`harness::run`] |
+//! | Compute as Applesoft does | [`applesoft::Real`] and [`applesoft::Rnd`] |
+//! | Drive the machine, or the 6502 alone | [`machine::Machine`] or [`cpu::Cpu`] |
+//!
+//! ```
+//! use xval::machine::{Config, Machine, Rom, Stop};
+//!
+//! let mut apple = Machine::new(&Rom::built_in(), Config::default());
+//! apple.type_keys("PRINT 7^2\n");
+//! assert_eq!(apple.run_for(10_000_000), Stop::WaitingForKey);
+//! assert!(apple.screen_text().contains(&"49.0000001".to_owned()));
+//! ```
+
+#![warn(missing_docs)]
+#![deny(unsafe_code)]
 
 pub mod applesoft;
 #[doc(hidden)]

@@ -6,6 +6,7 @@
 //! ROM or program.
 
 mod cell;
+#[allow(unsafe_code)]
 mod code;
 mod emit;
 mod instruction;
