@@ -162,8 +162,9 @@ impl Tally {
         let mut sums = self.margins;
         for pass in 1..=ORDER {
             for power in (pass..=ORDER).rev() {
-                for other in 0..ORDER + 1 - power {
-                    sums[power][other] += conv * sums[power - 1][other];
+                let lower = sums[power - 1];
+                for (sum, lower) in sums[power].iter_mut().zip(&lower[..=ORDER - power]) {
+                    *sum += conv * lower;
                 }
             }
         }

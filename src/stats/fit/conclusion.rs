@@ -70,7 +70,7 @@ pub(super) fn notes(subjects: &[Subject], fits: &[SubjectFit], balanced: bool) -
         (not_positive > 0, format!("Times of zero or less were fitted as they stand (rows: {not_positive}). If they stand for no response, replace them with NA.")),
         (
             unsplit > 0,
-            format!("Cross-validation can't be done{}: it needs a row for each half at most of the angles. The noise level comes from the line's residuals instead.", whom(unsplit)),
+            format!("Cross-validation can't be done{}: too few angles have a row for each of two halves. The noise level comes from the line's residuals instead.", whom(unsplit)),
         ),
         (partly_split > 0, format!("Angles without a row for each half were fitted, but left out of cross-validation{}.", whom(partly_split))),
         (!balanced, "Not every subject has every angle, so differences between subjects can bend the overall means.".into()),
