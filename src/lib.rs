@@ -6,6 +6,7 @@
 //! | Replay the study | [`harness::study`] |
 //! | Simulate a design, or fit your own data | [`stats::simulate`], [`table`] and [`stats::fit`] |
 //! | Run an Applesoft program | [`applesoft::Program`] and [`harness::run`] |
+//! | Stop it, look inside and step back | [`debugger`] |
 //! | Compute as Applesoft does | [`applesoft::Real`] and [`applesoft::Rnd`] |
 //! | Drive the machine, or the 6502 alone | [`machine::Machine`] or [`cpu::Cpu`] |
 //!
@@ -25,6 +26,7 @@ pub mod applesoft;
 #[doc(hidden)]
 pub mod cli;
 pub mod cpu;
+pub mod debugger;
 pub mod disk;
 pub mod harness;
 pub mod machine;
@@ -32,3 +34,4 @@ pub mod report;
 pub mod rom;
 pub mod stats;
 pub mod table;
+mod tui;

@@ -1,5 +1,6 @@
 //! Every speed figure, each measured beside its baseline: `cargo bench`.
 
+mod debugger;
 mod disk;
 mod fit;
 mod numpy;
@@ -17,6 +18,7 @@ fn main() {
     yardstick::bench(&mut criterion);
     replay::bench(&mut criterion);
     programs::bench(&mut criterion);
+    debugger::bench(&mut criterion);
     simulate::bench(&mut criterion);
     selection::bench(&mut criterion);
     fit::bench(&mut criterion);

@@ -68,6 +68,8 @@ pub const WARM_PROMPT: u16 = 0xD43C;
 pub const PROMPT_ENTRY: u16 = 0xD43F;
 /// Runs on from the text pointer (NEWSTT).
 pub const NEXT_STATEMENT: u16 = 0xD7D2;
+/// Executes the statement at the text pointer. Every statement passes here, except the one after THEN.
+pub const STATEMENT: u16 = 0xD820;
 /// Clears the text window.
 pub const HOME: u16 = 0xFC58;
 /// Where a disk system raises its errors, with the code in X, and where Ctrl-C may pass with $FF.

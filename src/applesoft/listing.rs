@@ -7,6 +7,21 @@ use super::tokenise::Context;
 use super::{Line, Program, printable, token};
 
 impl Line {
+    /// The stored bytes of each statement, without the colons between them.
+    pub(crate) fn statements(&self) -> impl Iterator<Item = Range<usize>> {
+        let mut context = Context::Code;
+        let colons = self
+            .tokens
+            .iter()
+            .enumerate()
+            .filter_map(move |(at, &byte)| {
+                context = context.after(byte);
+                (byte == b':' && context == Context::Code).then_some(at)
+            });
+        let ends = colons.chain([self.tokens.len()]);
+        ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end))
+    }
+
     /// The line as text, and for each stored byte the range of that text which shows it.
     pub fn listing(&self) -> (String, Vec<Range<usize>>) {
         let mut text = self.number.to_string();

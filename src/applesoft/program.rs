@@ -21,6 +21,9 @@ impl Line {
     /// The most tokens in a line of a listing: Applesoft steps through a line, overhead and all, with an eight-bit index.
     pub const MAX_TOKENS: usize = u8::MAX as usize - LINE_OVERHEAD;
 
+    /// The most characters that Applesoft takes from one typed line.
+    pub const MAX_TYPED: usize = 239;
+
     /// How many bytes the line takes in memory.
     pub fn size(&self) -> usize {
         self.tokens.len() + LINE_OVERHEAD

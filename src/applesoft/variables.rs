@@ -107,6 +107,21 @@ impl<'m> Variables<'m> {
         self.simple().find(|variable| variable.name == name)
     }
 
+    /// The two bytes that stand for a variable's [`stored_name`] in memory.
+    pub(crate) fn key(name: &str) -> [u8; 2] {
+        let mut letters = name.bytes().filter(u8::is_ascii_alphanumeric);
+        let flags = [name.ends_with('%'), name.ends_with(['%', '$'])];
+        flags.map(|flag| letters.next().unwrap_or(0) | u8::from(flag) << 7)
+    }
+
+    /// The value of the simple variable with this key: much quicker than [`Variables::get`].
+    pub(crate) fn value(self, key: [u8; 2]) -> Option<Value<'m>> {
+        let (start, end) = self.region(address::VARIABLES_START, address::ARRAYS_START);
+        let (entries, _) = self.memory.get(start..end)?.as_chunks::<VARIABLE_SIZE>();
+        let index = entries.iter().position(|entry| entry[..2] == key)?;
+        Kind::of(key).read(self.memory, start + index * VARIABLE_SIZE + 2)
+    }
+
     /// The array that BASIC means by `name`, given without brackets.
     pub fn array(self, name: &str) -> Option<Array<'m>> {
         let name = stored_name(name);
@@ -166,6 +181,16 @@ enum Kind {
 }
 
 impl Kind {
+    /// The kind that the two high bits of a name give.
+    fn of([first, second]: [u8; 2]) -> Self {
+        match (first >> 7, second >> 7) {
+            (0, 0) => Self::Real,
+            (0, _) => Self::String,
+            (_, 0) => Self::Function,
+            _ => Self::Integer,
+        }
+    }
+
     /// Bytes to an array element.
     fn size(self) -> usize {
         match self {
@@ -196,12 +221,11 @@ fn name(entry: &[u8]) -> Option<(String, Kind)> {
     let &[first, second] = entry.first_chunk()?;
     let letters = [first & 0x7F, second & 0x7F];
     let stem = printable(&letters[..if letters[1] == 0 { 1 } else { 2 }]);
-    letters[0]
-        .is_ascii_uppercase()
-        .then(|| match (first >> 7, second >> 7) {
-            (0, 0) => (stem, Kind::Real),
-            (0, _) => (stem + "$", Kind::String),
-            (_, 0) => (format!("FN {stem}"), Kind::Function),
-            _ => (stem + "%", Kind::Integer),
-        })
+    let kind = Kind::of([first, second]);
+    letters[0].is_ascii_uppercase().then(|| match kind {
+        Kind::Real => (stem, kind),
+        Kind::String => (stem + "$", kind),
+        Kind::Function => (format!("FN {stem}"), kind),
+        Kind::Integer => (stem + "%", kind),
+    })
 }

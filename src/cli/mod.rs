@@ -3,12 +3,14 @@
 mod check;
 mod command_line;
 mod completions;
+mod debug;
 mod disk;
 mod drives;
 mod emulated;
 mod exit;
 mod fit;
 mod list;
+mod machine;
 mod man;
 mod options;
 mod output;
@@ -22,6 +24,8 @@ mod rom;
 mod run;
 mod selection;
 mod simulate;
+mod sitting;
+mod wav;
 
 use std::process::ExitCode;
 
@@ -45,6 +49,8 @@ enum Command {
     Replay(replay::Args),
     Rnd(rnd::Args),
     Run(run::Args),
+    Machine(machine::Args),
+    Debug(debug::Args),
     Check(check::Args),
     List(list::Args),
     Disk(disk::Args),
@@ -72,6 +78,8 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Replay(args) => replay::run(args),
         Command::Rnd(args) => rnd::run(args),
         Command::Run(args) => run::run(args),
+        Command::Machine(args) => machine::run(args),
+        Command::Debug(args) => debug::run(args),
         Command::Check(args) => check::run(args),
         Command::List(args) => list::run(args),
         Command::Disk(args) => disk::run(args),

@@ -38,6 +38,11 @@ impl MachineOptions {
             .with_context(|| format!("can't use {} as the ROM", path.display()))
     }
 
+    /// Whether the user has given a ROM.
+    pub fn names_rom(&self) -> bool {
+        self.rom.is_some()
+    }
+
     pub fn config(&self) -> Config {
         Config {
             core: self.core,

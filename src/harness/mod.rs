@@ -7,4 +7,5 @@ pub mod study;
 
 pub use prompt::{StartError, await_prompt, boot, load, start};
 pub use record::{Record, RecordEnd, record};
+pub(crate) use run::Transcript;
 pub use run::{Batch, Cause, End, Host, Input, Request, run, session};

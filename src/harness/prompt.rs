@@ -16,6 +16,9 @@ pub enum StartError {
         "the ROM does not reach Applesoft's ] prompt; it must be an Apple II+ ROM or a compatible one"
     )]
     NoPrompt,
+    /// The same, with a disk in the drive.
+    #[error("the disk does not boot to Applesoft's ] prompt, so the program can't be loaded")]
+    NoPromptFromDisk,
     /// The program does not fit below HIMEM, which a disk system lowers.
     #[error("the program takes {size} bytes, and only {room} are free")]
     TooBig {
@@ -24,6 +27,16 @@ pub enum StartError {
         /// The bytes between its start and HIMEM.
         room: usize,
     },
+}
+
+impl StartError {
+    pub(crate) fn no_prompt(machine: &Machine) -> Self {
+        if machine.disk(0).is_some() {
+            Self::NoPromptFromDisk
+        } else {
+            Self::NoPrompt
+        }
+    }
 }
 
 /// Switches a machine on and runs it until BASIC awaits its first command.
@@ -52,13 +65,13 @@ pub fn await_prompt(machine: &mut Machine, cycles: u64) -> Result<(), StartError
     let limit = machine.cycles().saturating_add(cycles);
     while !machine.is_waiting_for_key() {
         if matches!(machine.run_until(limit), Stop::CycleLimit | Stop::Jammed) {
-            return Err(StartError::NoPrompt);
+            return Err(StartError::no_prompt(machine));
         }
     }
     if machine.peek(address::PROMPT) == BASIC_PROMPT {
         Ok(())
     } else {
-        Err(StartError::NoPrompt)
+        Err(StartError::no_prompt(machine))
     }
 }
 

@@ -226,6 +226,11 @@ impl Machine {
         self.cpu.hardware_mut().0.game_port.paddles[paddle] = position;
     }
 
+    /// The position of paddle 0-3, if it is plugged in.
+    pub fn paddle(&self, paddle: usize) -> Option<u8> {
+        self.cpu.devices().game_port.paddles[paddle]
+    }
+
     /// Presses or releases button 0-2.
     pub fn set_button(&mut self, button: usize, pressed: bool) {
         self.cpu.hardware_mut().0.game_port.buttons[button] = pressed;

@@ -11,6 +11,7 @@ mod keyboard;
 mod language_card;
 mod rom;
 mod scanner;
+pub mod speaker;
 mod switches;
 pub mod text;
 pub mod video;

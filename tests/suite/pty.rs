@@ -9,12 +9,16 @@ use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system}
 /// Only a hung command takes this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 
+/// A full-screen program hides the cursor after each frame.
+const FRAME_END: &str = "\x1B[?25l";
+
 pub struct Pty {
-    _master: Box<dyn MasterPty>,
+    master: Box<dyn MasterPty>,
     child: Box<dyn Child>,
     keyboard: Box<dyn Write>,
     screen: Receiver<Vec<u8>>,
     unread: String,
+    window: vt100::Parser,
 }
 
 impl Pty {
@@ -36,11 +40,12 @@ impl Pty {
         });
         let keyboard = pair.master.take_writer().unwrap();
         Self {
-            _master: pair.master,
+            master: pair.master,
             child,
             keyboard,
             screen,
             unread: String::new(),
+            window: vt100::Parser::default(),
         }
     }
 
@@ -56,14 +61,61 @@ impl Pty {
             if let Some(start) = self.unread.find(text) {
                 return self.unread.drain(..start + text.len()).collect();
             }
-            let Ok(bytes) = self
-                .screen
-                .recv_timeout(deadline.saturating_duration_since(Instant::now()))
-            else {
-                panic!("{text:?} never came, after {:?}", self.unread);
-            };
-            self.unread += &String::from_utf8_lossy(&bytes).replace('\r', "");
+            assert!(
+                self.receive(deadline),
+                "{text:?} never came, after {:?}",
+                self.unread
+            );
         }
+    }
+
+    /// Waits until the window shows `text` and its frame is drawn, and returns the window's text.
+    #[track_caller]
+    pub fn see(&mut self, text: &str) -> String {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let rows: Vec<_> = self.window().rows(0, u16::MAX).collect();
+            let is_drawn = !self.window().alternate_screen() || self.unread.ends_with(FRAME_END);
+            if is_drawn && rows.iter().any(|row| row.contains(text)) {
+                return rows
+                    .iter()
+                    .map(|row| row.trim_end())
+                    .collect::<Vec<_>>()
+                    .join("\n");
+            }
+            assert!(
+                self.receive(deadline),
+                "{text:?} never showed in:\n{}",
+                rows.join("\n")
+            );
+        }
+    }
+
+    pub fn window(&self) -> &vt100::Screen {
+        self.window.screen()
+    }
+
+    pub fn resize(&mut self, cols: u16, rows: u16) {
+        self.window
+            .screen_mut()
+            .set_size(rows.try_into().unwrap(), cols.try_into().unwrap());
+        self.master
+            .resize(PtySize {
+                rows,
+                cols,
+                ..PtySize::default()
+            })
+            .unwrap();
+    }
+
+    fn receive(&mut self, deadline: Instant) -> bool {
+        let wait = deadline.checked_duration_since(Instant::now());
+        let Some(Ok(bytes)) = wait.map(|wait| self.screen.recv_timeout(wait)) else {
+            return false;
+        };
+        self.window.process(&bytes);
+        self.unread += &String::from_utf8_lossy(&bytes).replace('\r', "");
+        true
     }
 }
 

@@ -6,8 +6,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
+use super::instruments::Instruments;
 use super::terminal::{self, Terminal};
 use crate::harness::{Host, Input, Request};
+use crate::machine::{Machine, Stop};
 
 /// How long a wait for input lasts before Ctrl-C is looked for.
 const WAIT: Duration = Duration::from_millis(20);
@@ -23,6 +25,7 @@ pub(super) enum Output {
 }
 
 pub(super) struct Console {
+    pub instruments: Instruments,
     output: Output,
     mid_line: bool,
     /// Standard input is left alone until the program wants it.
@@ -38,6 +41,7 @@ impl Console {
         let terminal = io::stdin().is_terminal().then(Terminal::default);
         Ok(Self {
             output,
+            instruments: Instruments::default(),
             mid_line: false,
             input: None,
             terminal,
@@ -106,6 +110,10 @@ impl Host for Console {
     fn echoes(&self) -> bool {
         let shown = matches!(self.output, Output::Shown);
         shown && self.terminal.as_ref().is_some_and(Terminal::echoes) && io::stdout().is_terminal()
+    }
+
+    fn advance(&mut self, machine: &mut Machine, until: u64) -> io::Result<Stop> {
+        self.instruments.advance(machine, until)
     }
 
     fn take_interrupt(&mut self) -> bool {

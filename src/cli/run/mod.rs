@@ -1,26 +1,29 @@
 //! `xval run`: an Applesoft program as a Unix command.
 
 mod console;
+mod instruments;
 mod terminal;
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::bail;
 use clap::ValueEnum;
 use serde_json::json;
 
 use self::console::{Console, Output};
+use self::instruments::Instruments;
 use super::drives::{DiskFiles, DriveOptions, SavingHost};
 use super::exit::{Failed, note};
 use super::options::{MachineOptions, read_file};
 use super::output::print;
 use super::output_file::OutputFile;
 use super::program_file::ProgramFile;
+use super::wav::WavOption;
 use crate::applesoft::Program;
+use crate::debugger::Profiler;
 use crate::harness::{self, Cause, End, RecordEnd};
 use crate::machine::video::Picture;
-use crate::machine::{Config, Machine, clock};
+use crate::machine::{Config, Machine, Rom, clock};
 use crate::report::text::{count, duration};
 
 const MAX_KEYS: u64 = 16 << 20;
@@ -41,7 +44,7 @@ pub(super) struct Args {
     #[arg(required_unless_present_any = ["keys", "disk"])]
     file: Option<PathBuf>,
     /// Type this file's raw keys from power-on, in place of loading a program
-    #[arg(long, value_name = "FILE", conflicts_with = "file")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["file", "wav"])]
     keys: Option<PathBuf>,
     /// Print the final 24 rows of text in place of the output
     #[arg(long)]
@@ -52,6 +55,11 @@ pub(super) struct Args {
     /// Report the cycles, and the time a real II+ would take, on standard error
     #[arg(long)]
     stats: bool,
+    /// Report the cycles of each BASIC line and each ROM routine, on standard error
+    #[arg(long, conflicts_with = "keys")]
+    profile: bool,
+    #[command(flatten)]
+    wav: WavOption,
     /// Give up after this many cycles; a real II+ does about a million a second
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     max_cycles: Option<u64>,
@@ -86,22 +94,18 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
         quiet_io: args.keys.is_some(),
         ..args.drives.fit(args.machine.config())
     };
-    let mut machine = Machine::new(&args.machine.rom()?, config);
+    let rom = args.machine.rom()?;
+    let mut machine = Machine::new(&rom, config);
     disks.insert(&mut machine);
     match &args.keys {
         Some(keys) => args.type_keys(machine, disks, keys, screenshot),
-        None => args.run_program(machine, disks, file.as_ref(), screenshot),
+        None => args.run_program(machine, &rom, disks, file.as_ref(), screenshot),
     }
 }
 
 /// Boots the machine, and its disk if it has one, and starts `program`.
 fn start_program(machine: &mut Machine, program: &Program) -> anyhow::Result<()> {
-    match harness::await_prompt(machine, BOOT_CYCLES) {
-        Err(_) if machine.disk(0).is_some() => {
-            bail!("the disk does not boot to Applesoft's ] prompt, so the program can't be loaded")
-        }
-        booted => booted?,
-    }
+    harness::await_prompt(machine, BOOT_CYCLES)?;
     harness::load(machine, program)?;
     Ok(harness::start(machine)?)
 }
@@ -110,6 +114,7 @@ impl Args {
     fn run_program(
         &self,
         mut machine: Machine,
+        rom: &Rom,
         mut disks: DiskFiles,
         file: Option<&ProgramFile>,
         screenshot: Option<OutputFile>,
@@ -119,9 +124,14 @@ impl Args {
             Format::Text if self.screen => Output::Dropped,
             Format::Text => Output::Shown,
         })?;
+        let wav = self.wav.check()?;
         let started = file.map_or(Ok(()), |file| {
             start_program(&mut machine, file.source.program())
         });
+        console.instruments = Instruments {
+            recording: wav.map(|wav| wav.start(&mut machine)),
+            profiler: self.profile.then(|| Profiler::new(rom)),
+        };
         let start = (machine.cycles(), Instant::now());
         let (host, limit) = (
             &mut SavingHost(&mut console, &mut disks),
@@ -133,8 +143,9 @@ impl Args {
             harness::session
         };
         let end = started.and_then(|()| Ok(run(&mut machine, host, limit)?));
+        let profile = std::mem::take(&mut console.instruments).close();
         disks.close(&machine)?;
-        let end = end?;
+        let (end, profile) = (end?, profile?);
         let output = console.close()?;
         self.show(&machine, start, screenshot)?;
         if self.format == Format::Json {
@@ -143,14 +154,23 @@ impl Args {
             } else {
                 None
             };
-            print_json(&json!({
+            let mut object = json!({
                 "end": end.name(),
                 "message": end.to_string(),
                 "line": line,
                 "output": output,
                 "screen": machine.screen_text(),
                 "cycles": machine.cycles() - start.0,
-            }))?;
+            });
+            if let Some(profile) = profile {
+                object["profile"] = json!(profile);
+            }
+            print_json(&object)?;
+        } else if let Some(profile) = profile {
+            note(instruments::tables(
+                &profile,
+                &Program::in_memory(machine.memory()),
+            ));
         }
         match &end {
             End::Finished => {}

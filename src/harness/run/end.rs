@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// The longest line that INPUT takes whole.
-pub(super) const MAX_REPLY: u8 = 239;
+pub(super) const MAX_REPLY: u8 = crate::applesoft::Line::MAX_TYPED as u8;
 
 /// How a run ended. It displays as a message for the user.
 #[derive(Clone, Debug, PartialEq, Eq)]

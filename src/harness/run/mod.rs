@@ -15,7 +15,7 @@ pub use self::end::{Cause, End};
 pub use self::host::{Batch, Host, Input, Request};
 use self::polling::{Polling, Verdict};
 pub use self::session::session;
-use self::transcript::{Cursor, Transcript};
+pub(crate) use self::transcript::Transcript;
 use self::typist::{CTRL_C, Typist};
 use crate::applesoft::address::{
     self, COUT1, CROUT, DISK_ERROR, ERROR, GETLN, GETLN1, HOME, PROMPT_ENTRY, WARM_PROMPT,
@@ -40,10 +40,7 @@ const BOOT_ROM: Range<u16> = 0xC600..0xC700;
 const BOOT_SLICES: u32 = 4;
 const KEYBOARD_LATCH: u16 = 0xC000;
 const MONITOR_PROMPT: u8 = b'*' | 0x80;
-const BELL: u8 = 0x87;
-const LINE_FEED: u8 = 0x8A;
 const RETURN: u8 = 0x8D;
-const DELETE: u8 = 0xFF;
 
 /// Runs the program that [`start`](super::start) has begun, until it ends or `max_cycles` more have passed.
 ///
@@ -202,28 +199,7 @@ impl<'a, H: Host> Run<'a, H> {
         match (code, &mut self.error) {
             (0x80..0xA0, Some(_)) => {}
             (_, Some((message, _))) => message.push(text::character(code)),
-            (RETURN | LINE_FEED, _) => self.transcript.new_line(),
-            (BELL, _) => self.transcript.ring(),
-            (0x80..0xA0, _) => {}
-            _ => {
-                let peek = |address| self.machine.peek(address);
-                // Lower case is kept, but FLASH turns digits and signs into the same codes.
-                let is_ascii = (0xA0..DELETE).contains(&code) && peek(address::FLASH_BIT) == 0;
-                let character = if is_ascii {
-                    code & 0x7F
-                } else {
-                    text::character(code) as u8
-                };
-                let (row, column) = (peek(address::CURSOR_ROW), peek(address::CURSOR_COLUMN));
-                self.transcript.put(
-                    character,
-                    Cursor {
-                        row,
-                        column,
-                        window_width: peek(address::WINDOW_WIDTH),
-                    },
-                );
-            }
+            (_, None) => self.transcript.show(code, self.machine),
         }
         None
     }

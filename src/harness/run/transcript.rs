@@ -1,16 +1,24 @@
 //! Turns characters placed on the screen into lines of text.
 
+use super::RETURN;
+use crate::applesoft::address;
+use crate::machine::{Machine, text};
+
+const BELL: u8 = 0x87;
+const LINE_FEED: u8 = 0x8A;
+const DELETE: u8 = 0xFF;
+
 /// Where a character is placed.
 #[derive(Clone, Copy)]
-pub(super) struct Cursor {
-    pub row: u8,
-    pub column: u8,
-    pub window_width: u8,
+struct Cursor {
+    row: u8,
+    column: u8,
+    window_width: u8,
 }
 
 /// Text that reads as the screen does, except that rows which wrap are joined.
 #[derive(Default)]
-pub(super) struct Transcript {
+pub(crate) struct Transcript {
     /// What has not been released yet, and so can still be changed.
     text: Vec<u8>,
     /// How much of `text` there was at the last `release_older`.
@@ -25,8 +33,34 @@ pub(super) struct Transcript {
 }
 
 impl Transcript {
+    /// Takes the code that `machine` is about to show by COUT1.
     #[inline]
-    pub fn put(&mut self, character: u8, cursor: Cursor) {
+    pub fn show(&mut self, code: u8, machine: &Machine) {
+        match code {
+            RETURN | LINE_FEED => self.new_line(),
+            BELL => self.ring(),
+            0x80..0xA0 => {}
+            _ => {
+                let peek = |address| machine.peek(address);
+                // Lower case is kept, but FLASH turns digits and signs into the same codes.
+                let is_ascii = (0xA0..DELETE).contains(&code) && peek(address::FLASH_BIT) == 0;
+                let character = if is_ascii {
+                    code & 0x7F
+                } else {
+                    text::character(code) as u8
+                };
+                let cursor = Cursor {
+                    row: peek(address::CURSOR_ROW),
+                    column: peek(address::CURSOR_COLUMN),
+                    window_width: peek(address::WINDOW_WIDTH),
+                };
+                self.put(character, cursor);
+            }
+        }
+    }
+
+    #[inline]
+    fn put(&mut self, character: u8, cursor: Cursor) {
         let behind = usize::from(self.length.saturating_sub(cursor.column));
         if self.row.is_some_and(|row| row != cursor.row) || behind > self.text.len() {
             self.new_line();

@@ -1,0 +1,290 @@
+//! `xval debug`: the debugger as a prompt, or on a pipe.
+
+use std::io::{self, BufRead, IsTerminal, Read};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{bail, ensure};
+
+use super::exit::{Failed, note};
+use super::output::print;
+use super::sitting::{Attached, SittingOptions, is_saved_machine};
+use crate::debugger::{Command, Debugger, Event, Goal, Level, Reply};
+use crate::report::text::{count, printable};
+use crate::tui::Files;
+
+const PROMPT: &str = "(xval) ";
+/// Cycles between looks at Ctrl-C and the output.
+const SLICE: u64 = 8_000_000;
+/// More bytes than the longest command has.
+const MAX_LINE: u64 = 4 * Command::MAX_LENGTH as u64 + 4;
+
+/// Debug a program at a prompt, or with commands from a pipe
+#[derive(clap::Args)]
+#[command(
+    after_help = "Type `help` at the prompt for the commands.\n\nExamples:\n  xval debug sums.bas\n  printf 'break 120 if S=7\\nrun\\nprint X\\nback\\nvars\\n' | xval debug sums.bas"
+)]
+pub(super) struct Args {
+    /// Show each command from a pipe before its answer
+    #[arg(long)]
+    echo: bool,
+    /// Stop any one command after this many cycles
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    max_cycles: Option<u64>,
+    #[command(flatten)]
+    sitting: SittingOptions,
+}
+
+pub(super) fn run(args: Args) -> anyhow::Result<()> {
+    let (mut debugger, attached) = args.sitting.open()?;
+    if args.sitting.file.is_none() && debugger.machine().disk(0).is_none() {
+        debugger.await_prompt()?;
+    }
+    debugger.take_output();
+    let mut prompt = Prompt {
+        is_asking: debugger.machine().is_waiting_for_key() && !debugger.is_at_prompt(),
+        debugger,
+        attached,
+        interactive: io::stdin().is_terminal(),
+        echo: args.echo,
+        max_cycles: args.max_cycles.unwrap_or(u64::MAX),
+        interrupt: Arc::default(),
+        mid_line: false,
+        skips_echo: false,
+        bad_commands: 0,
+        failure: None,
+    };
+    signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::clone(&prompt.interrupt))?;
+    let outcome = prompt.converse();
+    prompt
+        .attached
+        .close(prompt.debugger.machine())
+        .and(outcome)?;
+    match (prompt.bad_commands, prompt.failure) {
+        _ if prompt.interactive => Ok(()),
+        (1, _) => bail!("a command was not carried out"),
+        (bad @ 2.., _) => bail!("{} commands were not carried out", count(bad)),
+        (_, Some(failure)) => Err(Failed(failure.to_owned()).into()),
+        (_, None) => Ok(()),
+    }
+}
+
+struct Prompt {
+    debugger: Debugger,
+    attached: Attached,
+    interactive: bool,
+    echo: bool,
+    max_cycles: u64,
+    interrupt: Arc<AtomicBool>,
+    /// The program is waiting for input, so the next line is its reply unless it is clearly a command.
+    is_asking: bool,
+    mid_line: bool,
+    /// The terminal has shown the reply that the machine is about to echo.
+    skips_echo: bool,
+    bad_commands: u64,
+    failure: Option<&'static str>,
+}
+
+impl Prompt {
+    fn converse(&mut self) -> anyhow::Result<()> {
+        let mut repeatable: Option<Command> = None;
+        if self.interactive {
+            self.say(&format!(
+                "{}\nType `help` for the commands.",
+                self.debugger.position()
+            ))?;
+        }
+        for number in 1_u64.. {
+            let Some(line) = self.read_line()? else { break };
+            let command = if self.is_asking && !Command::is_spelt_out(&line) {
+                self.skips_echo = self.interactive && self.debugger.is_reading_line();
+                self.mid_line &= !self.interactive;
+                Command::typing(&line)
+            } else if line.trim().is_empty() || line.trim_start().starts_with('#') {
+                let Some(command) = repeatable.clone().filter(|_| self.interactive) else {
+                    continue;
+                };
+                Ok(command)
+            } else {
+                self.acknowledge(&line)?;
+                let command = line.parse::<Command>();
+                repeatable = command
+                    .as_ref()
+                    .ok()
+                    .filter(|command| command.repeats())
+                    .cloned();
+                command
+            };
+            let done = match command.and_then(|command| self.debugger.execute(&command)) {
+                Ok(Reply::Quit) => return Ok(()),
+                Ok(Reply::Resumed) => Ok(self.run_on()?),
+                Ok(Reply::Text(text)) => Ok(self.say(&text)?),
+                Ok(Reply::Save(path)) => self.save(&path),
+                Err(error) => Err(error),
+            };
+            self.is_asking &= self.debugger.machine().is_waiting_for_key();
+            if let Err(error) = done {
+                self.bad_commands += 1;
+                let place = if self.interactive {
+                    String::new()
+                } else {
+                    format!("line {number} of the commands: ")
+                };
+                note(format_args!(
+                    "error: {place}{}",
+                    printable(&format!("{error:#}"))
+                ));
+            }
+            if self.interrupt.load(Ordering::Relaxed) && !self.interactive {
+                self.failure = Some("interrupted");
+                return Ok(());
+            }
+        }
+        if self.interactive {
+            print("\n")
+        } else {
+            self.leave_question()
+        }
+    }
+
+    fn read_line(&mut self) -> anyhow::Result<Option<String>> {
+        if self.interactive && !(self.is_asking && self.mid_line) {
+            print(if self.is_asking { "(input) " } else { PROMPT })?;
+        }
+        let (mut line, mut input) = (Vec::new(), io::stdin().lock());
+        if input.by_ref().take(MAX_LINE).read_until(b'\n', &mut line)? == 0 {
+            return Ok(None);
+        }
+        if line.len() as u64 == MAX_LINE && !line.ends_with(b"\n") {
+            bail!(
+                "a line of the commands is far over the {} characters that one can have",
+                count(Command::MAX_LENGTH as u64)
+            );
+        }
+        ensure!(!line.contains(&0), "the commands are not UTF-8 text");
+        let (text, _) = encoding_rs::UTF_8.decode_with_bom_removal(&line);
+        Ok(Some(text.trim_end_matches(['\r', '\n']).to_owned()))
+    }
+
+    /// Shows what comes between a command and its answer.
+    fn acknowledge(&mut self, line: &str) -> anyhow::Result<()> {
+        if self.interactive {
+            self.mid_line = false;
+            return Ok(());
+        }
+        if self.mid_line {
+            self.leave_question()?;
+        }
+        if self.echo {
+            self.say(&format!("{PROMPT}{}", printable(line)))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn leave_question(&mut self) -> anyhow::Result<()> {
+        if self.is_asking {
+            self.say(&self.debugger.headline(&Event::WaitingForKey))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn say(&mut self, text: &str) -> anyhow::Result<()> {
+        let start = if std::mem::take(&mut self.mid_line) {
+            "\n"
+        } else {
+            ""
+        };
+        self.debugger.end_output_line();
+        print(if text.is_empty() {
+            start.to_owned()
+        } else {
+            format!("{start}{text}\n")
+        })
+    }
+
+    fn run_on(&mut self) -> anyhow::Result<()> {
+        self.interrupt.store(false, Ordering::Relaxed);
+        let limit = self
+            .debugger
+            .machine()
+            .cycles()
+            .saturating_add(self.max_cycles);
+        let steps_singly = matches!(self.debugger.goal(), Goal::Step(Level::Instruction, _));
+        let (headline, shows_position) = loop {
+            let machine = self.debugger.machine();
+            let is_stuck = machine.is_waiting_for_key() && !steps_singly;
+            let until = limit.min(machine.cycles() + SLICE);
+            let event = if is_stuck {
+                Some(Event::WaitingForKey)
+            } else {
+                self.debugger.advance(until)
+            };
+            self.attached.keep_up(&mut self.debugger)?;
+            self.show_output()?;
+            self.is_asking = event == Some(Event::WaitingForKey) && !self.debugger.is_at_prompt();
+            match event {
+                Some(Event::WaitingForKey) if self.is_asking => return Ok(()),
+                Some(Event::WaitingForKey) => break (String::new(), false),
+                Some(event) => {
+                    break (
+                        self.debugger.headline(&event),
+                        !matches!(event, Event::Prompt(_)),
+                    );
+                }
+                None if self.interrupt.load(Ordering::Relaxed) => {
+                    // The terminal has echoed ^C.
+                    self.mid_line |= self.interactive;
+                    break ("Interrupted.".into(), true);
+                }
+                None if until == limit => {
+                    self.failure = Some("a command reached the cycle limit");
+                    break (
+                        format!("Stopped after {} cycles.", count(self.max_cycles)),
+                        true,
+                    );
+                }
+                None => {}
+            }
+        };
+        self.say(&headline)?;
+        if shows_position {
+            self.say(&self.debugger.position())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn show_output(&mut self) -> anyhow::Result<()> {
+        let output = self.debugger.take_output();
+        let mut shown = &output[..];
+        if self.skips_echo {
+            let after_echo = output.split_once('\n');
+            (shown, self.skips_echo) = (after_echo.unwrap_or_default().1, after_echo.is_none());
+        }
+        if shown.is_empty() {
+            return Ok(());
+        }
+        self.mid_line = !shown.ends_with('\n');
+        print(shown)
+    }
+
+    fn save(&mut self, path: &Path) -> anyhow::Result<()> {
+        let is_other = path
+            .metadata()
+            .is_ok_and(|file| file.is_file() && file.len() > 0)
+            && !is_saved_machine(path);
+        ensure!(
+            !is_other,
+            "{} exists and is not a saved machine, so it is left alone",
+            path.display()
+        );
+        self.attached.save_machine(path, &self.debugger)?;
+        self.say(&format!(
+            "Saved the machine as {}.",
+            printable(&path.display().to_string())
+        ))
+    }
+}

@@ -1,0 +1,163 @@
+//! What `xval machine` and `xval debug` share: a machine under the debugger, and the files behind it.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+
+use super::drives::{DiskFiles, DriveOptions};
+use super::exit::note;
+use super::options::{MachineOptions, read_file};
+use super::output_file::OutputFile;
+use super::program_file::ProgramFile;
+use super::wav::Recording;
+use crate::applesoft::Program;
+use crate::debugger::{Debugger, SavedMachine};
+use crate::disk::Disk;
+use crate::machine::{Machine, Stop};
+use crate::report::text::printable;
+use crate::tui::Files;
+
+#[derive(clap::Args)]
+pub(super) struct SittingOptions {
+    /// A program, as a listing, tokenised or IMAGE:NAME, or a saved machine
+    pub file: Option<PathBuf>,
+    #[command(flatten)]
+    machine: MachineOptions,
+    #[command(flatten)]
+    drives: DriveOptions,
+}
+
+/// The files that follow the machine as it runs.
+pub(super) struct Attached {
+    disks: DiskFiles,
+    /// The disks that came in a saved machine and have no image, as they were last saved, by drive.
+    carried: Vec<(usize, Disk)>,
+    pub recording: Option<Recording>,
+}
+
+impl SittingOptions {
+    pub fn resumes(&self) -> bool {
+        self.file.as_deref().is_some_and(is_saved_machine)
+    }
+
+    /// The machine: resumed, or with the program loaded, or else just switched on.
+    pub fn open(&self) -> anyhow::Result<(Debugger, Attached)> {
+        let (rom, config) = (self.machine.rom()?, self.drives.fit(self.machine.config()));
+        let mut attached = Attached {
+            disks: self.drives.open()?,
+            carried: Vec::new(),
+            recording: None,
+        };
+        let mut machine = Machine::new(&rom, config);
+        attached.disks.insert(&mut machine);
+        let Some(path) = &self.file else {
+            return Ok((Debugger::new(machine, &rom), attached));
+        };
+        if self.resumes() {
+            let file = read_file(path, SavedMachine::MAX_FILE_SIZE as u64)?;
+            let resumed = SavedMachine::read(&file).and_then(|saved| {
+                Debugger::resume(&saved, self.machine.names_rom().then_some(&rom), config)
+            });
+            let mut debugger =
+                resumed.with_context(|| format!("can't resume {}", path.display()))?;
+            let carried = |drive| Some((drive, debugger.machine().disk(drive)?.clone()));
+            attached.carried = (0..2)
+                .filter(|&drive| machine.disk(drive).is_none())
+                .filter_map(carried)
+                .collect();
+            attached.disks.insert(debugger.instruments());
+            debugger.forget_history();
+            return Ok((debugger, attached));
+        }
+        let file = ProgramFile::open(path)?;
+        let mut debugger = Debugger::new(machine, &rom);
+        debugger.await_prompt()?;
+        debugger.load(file.source.program())?;
+        Ok((debugger, attached))
+    }
+}
+
+/// A pipe can be read only once, so it is taken for a program.
+pub(super) fn is_saved_machine(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = |file: File| file.take(16).read_to_end(&mut start);
+    path.is_file() && File::open(path).and_then(read).is_ok() && SavedMachine::is_one(&start)
+}
+
+impl Files for Attached {
+    fn keep_up(&mut self, debugger: &mut Debugger) -> anyhow::Result<()> {
+        let stop = if debugger.machine().is_waiting_for_key() {
+            Stop::WaitingForKey
+        } else {
+            Stop::CycleLimit
+        };
+        self.disks.save_if_idle(debugger.machine(), stop);
+        Ok(self
+            .recording
+            .iter_mut()
+            .try_for_each(|recording| recording.listen(debugger.instruments()))?)
+    }
+
+    fn read_program(&mut self, path: &Path) -> anyhow::Result<Program> {
+        Ok(ProgramFile::open_quietly(path)?.source.into_program())
+    }
+
+    fn write(&mut self, path: &Path, contents: &[u8]) -> anyhow::Result<()> {
+        OutputFile::check(path)?.write(contents)
+    }
+
+    fn save_machine(&mut self, path: &Path, debugger: &Debugger) -> anyhow::Result<()> {
+        self.write(path, &debugger.save().to_bytes())?;
+        for (drive, disk) in &mut self.carried {
+            debugger
+                .machine()
+                .disk(*drive)
+                .into_iter()
+                .for_each(|now| disk.clone_from(now));
+        }
+        Ok(())
+    }
+}
+
+impl Attached {
+    /// Finishes every file, even if one fails.
+    pub fn close(self, machine: &Machine) -> anyhow::Result<()> {
+        let changed = self
+            .carried
+            .iter()
+            .filter_map(|(drive, saved)| machine.disk(*drive).filter(|&now| now != saved));
+        let mut outcomes: Vec<_> = changed
+            .map(|disk| {
+                rescue(
+                    "A disk that has no image was written to",
+                    ".woz",
+                    &disk.to_woz(),
+                )
+            })
+            .collect();
+        outcomes.push(self.disks.close(machine));
+        outcomes.extend(self.recording.map(Recording::close));
+        outcomes.into_iter().collect()
+    }
+}
+
+/// Writes what would be lost to a new file in the current folder, or else the temporary one, and says where.
+pub(super) fn rescue(what: &str, extension: &str, contents: &[u8]) -> anyhow::Result<()> {
+    let write_in = |folder: &Path| {
+        let mut file = tempfile::Builder::new()
+            .prefix("xval-rescued-")
+            .suffix(extension)
+            .tempfile_in(folder)?;
+        file.write_all(contents)?;
+        anyhow::Ok(file.keep()?.1)
+    };
+    let path = write_in(Path::new(".")).or_else(|_| write_in(&std::env::temp_dir()));
+    let path = path.with_context(|| format!("{what}, and it could not be saved"))?;
+    note(format_args!(
+        "{what}; it is now in {}",
+        printable(&path.display().to_string())
+    ));
+    Ok(())
+}

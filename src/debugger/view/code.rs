@@ -1,0 +1,218 @@
+//! Machine code: our ROM as its commented source, anything else disassembled.
+
+use std::fmt;
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+use mos6502::Variant;
+use mos6502::instruction::{AddressingMode, Instruction, Nmos6502};
+
+use crate::debugger::Debugger;
+use crate::debugger::points::Point;
+use crate::rom;
+
+/// The file of the ROM's source that names the documented entry points.
+const ENTRY_POINTS: &str = "entry-points.asm";
+
+/// An instruction, or a label or comment.
+pub(crate) struct Row {
+    /// The address and bytes of an instruction.
+    pub code: Option<(u16, Vec<u8>)>,
+    pub text: String,
+    pub is_current: bool,
+    pub has_breakpoint: bool,
+}
+
+impl fmt::Display for Row {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let code = self
+            .code
+            .iter()
+            .map(|(address, bytes)| format!("{address:04X}  {:02X}", bytes.iter().format(" ")))
+            .join("");
+        let margin = super::margin(self.has_breakpoint, self.is_current);
+        f.write_str(format!("{margin} {code:14}  {}", self.text).trim_end())
+    }
+}
+
+/// The documented entry points, which every compatible ROM has.
+static DOCUMENTED: LazyLock<Vec<(&str, u16)>> = LazyLock::new(|| {
+    let lines = rom::listing()
+        .iter()
+        .filter(|line| line.file.ends_with(ENTRY_POINTS));
+    let names = lines.filter_map(|line| Some(line.text.split_once('=')?.0.trim()));
+    names
+        .filter_map(|name| Some((name, rom::address_of(name)?)))
+        .collect()
+});
+
+pub(in crate::debugger) fn entry_point(name: &str) -> Option<u16> {
+    DOCUMENTED
+        .iter()
+        .find(|(own, _)| own.eq_ignore_ascii_case(name))
+        .map(|&(_, address)| address)
+}
+
+/// `count` instructions from `start`, each after its labels and comments. They end at $FFFF.
+pub(crate) fn rows(debugger: &Debugger, start: u16, count: usize) -> Vec<Row> {
+    let code = Code::new(debugger);
+    let mut rows = Vec::new();
+    let mut next = Some(start);
+    for _ in 0..count {
+        let Some(address) = next else { break };
+        next = address.checked_add(code.push_rows(address, &mut rows));
+    }
+    rows
+}
+
+/// The start of the instruction `count` before `address`, as far back as the source tells.
+pub(crate) fn earlier(debugger: &Debugger, address: u16, count: usize) -> u16 {
+    let code = Code::new(debugger);
+    let before = |&address: &u16| {
+        let line = rom::line_at(address.checked_sub(1)?)?;
+        line.address
+            .filter(|&start| code.source(start).is_some() && code.source(address).is_some())
+    };
+    std::iter::successors(Some(address), before)
+        .take(count + 1)
+        .last()
+        .unwrap_or(address)
+}
+
+struct Code<'d> {
+    debugger: &'d Debugger,
+    is_ours: bool,
+}
+
+impl<'d> Code<'d> {
+    fn new(debugger: &'d Debugger) -> Self {
+        Self {
+            debugger,
+            is_ours: debugger.rom.is_built_in(),
+        }
+    }
+
+    /// The index in the listing of the line that is exactly the instruction at `address`.
+    fn source(&self, address: u16) -> Option<usize> {
+        let machine = self.debugger.machine();
+        let line = rom::line_at(address).filter(|_| self.is_ours && machine.is_rom(address))?;
+        let is_exact = line.address == Some(address)
+            && line.bytes.len() == usize::from(length(machine.peek(address)));
+        rom::listing().element_offset(line).filter(|_| is_exact)
+    }
+
+    fn name(&self, address: u16) -> Option<&'static str> {
+        let machine = self.debugger.machine();
+        if address >= crate::cpu::HIGH_START && !machine.is_rom(address) {
+            return None;
+        }
+        let documented = DOCUMENTED
+            .iter()
+            .find(|&&(_, at)| at == address)
+            .map(|&(name, _)| name);
+        documented.or_else(|| {
+            rom::name_at(address).filter(|_| self.is_ours && address >= crate::cpu::IO_START)
+        })
+    }
+
+    /// Adds the rows of one instruction, and returns its length.
+    fn push_rows(&self, address: u16, rows: &mut Vec<Row>) -> u16 {
+        let machine = self.debugger.machine();
+        let bytes: Vec<u8> = (0..length(machine.peek(address)))
+            .map(|at| machine.peek(address.wrapping_add(at)))
+            .collect();
+        let remark = |text: String| Row {
+            code: None,
+            text,
+            is_current: false,
+            has_breakpoint: false,
+        };
+        let text = if let Some(index) = self.source(address) {
+            let (above, line) = (&rom::listing()[..index], rom::listing()[index]);
+            let is_heading = |own: &&rom::Line| {
+                own.address.is_none() && own.file == line.file && !own.text.is_empty()
+            };
+            let heading = above
+                .iter()
+                .rev()
+                .take_while(is_heading)
+                .filter(|own| !own.text.starts_with('#'))
+                .collect_vec();
+            rows.extend(heading.iter().rev().map(|own| remark(own.text.to_owned())));
+            line.text.to_owned()
+        } else {
+            rows.extend(self.name(address).map(|name| remark(format!("{name}:"))));
+            format!("    {}", self.disassemble(address, &bytes))
+        };
+        let length = bytes.len() as u16;
+        rows.push(Row {
+            code: Some((address, bytes)),
+            text,
+            is_current: address == machine.registers().pc,
+            has_breakpoint: self
+                .debugger
+                .points
+                .any(|point| matches!(point, Point::Address(at, _) if *at == address)),
+        });
+        length
+    }
+
+    fn disassemble(&self, address: u16, bytes: &[u8]) -> String {
+        use AddressingMode::*;
+        let (mnemonic, mode) = decode(bytes[0]);
+        let value = bytes[1..]
+            .iter()
+            .rev()
+            .fold(0, |value, &byte| value << 8 | u16::from(byte));
+        let target = if matches!(mode, Relative) {
+            address
+                .wrapping_add(2)
+                .wrapping_add_signed((value as i8).into())
+        } else {
+            value
+        };
+        let number = if bytes.len() == 2 && !matches!(mode, Relative) {
+            format!("${target:02X}")
+        } else {
+            format!("${target:04X}")
+        };
+        let operand = match mode {
+            Implied => return mnemonic,
+            Accumulator => return mnemonic + " a",
+            Immediate => return format!("{mnemonic} #{number}"),
+            ZeroPageX | AbsoluteX => format!("{number},x"),
+            ZeroPageY | AbsoluteY => format!("{number},y"),
+            BuggyIndirect | Indirect => format!("({number})"),
+            IndexedIndirectX => format!("({number},x)"),
+            IndirectIndexedY => format!("({number}),y"),
+            _ => number,
+        };
+        let text = format!("{mnemonic} {operand}");
+        self.name(target)
+            .map(|name| format!("{text:20}; {name}"))
+            .unwrap_or(text)
+    }
+}
+
+fn length(opcode: u8) -> u16 {
+    1 + decode(opcode).1.extra_bytes()
+}
+
+/// The mnemonic, in lower case, and the mode.
+fn decode(opcode: u8) -> (String, AddressingMode) {
+    let (name, mode) = match (opcode, Nmos6502::decode(opcode)) {
+        (_, Some((Instruction::USBC, mode))) => ("sbc", mode),
+        // The crate names its kinds of NOP apart, after their first three letters.
+        (_, Some((instruction, mode))) => {
+            return (format!("{instruction:?}")[..3].to_ascii_lowercase(), mode);
+        }
+        // It leaves out the unstable opcodes.
+        (0x93, None) => ("sha", AddressingMode::IndirectIndexedY),
+        (0x9B, None) => ("tas", AddressingMode::AbsoluteY),
+        (0x9C, None) => ("shy", AddressingMode::AbsoluteX),
+        (0x9E, None) => ("shx", AddressingMode::AbsoluteY),
+        (0x9F, None) => ("sha", AddressingMode::AbsoluteY),
+        (_, None) => ("lxa", AddressingMode::Immediate),
+    };
+    (name.to_owned(), mode)
+}

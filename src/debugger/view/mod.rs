@@ -1,0 +1,59 @@
+//! What the debugger shows, as plain text that both of its faces use.
+
+pub(crate) mod basic;
+pub(crate) mod code;
+pub(crate) mod processor;
+pub(crate) mod values;
+
+use itertools::Itertools;
+
+use super::{Debugger, Ending, Event, Level};
+
+impl Debugger {
+    /// Where the machine is, at the level of the last stop.
+    pub fn position(&self) -> String {
+        match (self.level(), basic::current(self)) {
+            (Level::Statement, Some(statement)) => statement,
+            (Level::Statement, None) if self.is_at_prompt() => "BASIC is at its prompt.".into(),
+            _ => {
+                let machine = self.machine();
+                let instruction = code::rows(self, machine.registers().pc, 1).pop();
+                format!(
+                    "{}\n{}",
+                    instruction.iter().format(""),
+                    processor::summary(machine)
+                )
+            }
+        }
+    }
+
+    /// What happened, without the position. Empty where the position says all.
+    pub fn headline(&self, event: &Event) -> String {
+        let line = crate::applesoft::address::current_line(self.machine().memory());
+        let in_line = line
+            .map(|line| format!(" in line {line}"))
+            .unwrap_or_default();
+        match event {
+            Event::Arrived | Event::Prompt(None) => String::new(),
+            Event::Hit(points) => points.join("\n"),
+            Event::Prompt(Some(Ending::Finished)) => "The program has finished.".into(),
+            Event::Prompt(Some(Ending::Break)) => {
+                format!("The program has stopped{in_line}; `continue` goes on.")
+            }
+            Event::Prompt(Some(Ending::Error)) => {
+                "The program has failed; `back` returns to the statement.".into()
+            }
+            Event::WaitingForKey => format!("The program is waiting for input{in_line}."),
+            Event::Jammed => format!(
+                "The opcode at ${:04X} has jammed the processor.",
+                self.machine().registers().pc.wrapping_sub(1)
+            ),
+        }
+    }
+}
+
+/// The two columns before a line or an instruction.
+pub(crate) fn margin(has_breakpoint: bool, is_current: bool) -> String {
+    let mark = |on: bool, mark: char| if on { mark } else { ' ' };
+    format!("{}{}", mark(has_breakpoint, '*'), mark(is_current, '>'))
+}

@@ -1,0 +1,235 @@
+//! `xval machine` and `xval debug`, driven in a pseudo-terminal.
+
+use std::fs;
+
+use tempfile::TempDir;
+use vt100::Color;
+
+use crate::debug_command::folder_with;
+use crate::debugger::SUMS;
+use crate::pty::Pty;
+
+const F2: &str = "\x1BOQ";
+const F3: &str = "\x1BOR";
+const F4: &str = "\x1BOS";
+const F5: &str = "\x1B[15~";
+const F6: &str = "\x1B[17~";
+const F7: &str = "\x1B[18~";
+const F8: &str = "\x1B[19~";
+const F9: &str = "\x1B[20~";
+const F10: &str = "\x1B[21~";
+const F12: &str = "\x1B[24~";
+const RESTORED: &str = "exit 0, restored";
+
+/// Starts the machine. The shell then tells how it ended, and whether the terminal's settings are as before.
+fn sit(folder: &TempDir, arguments: &str) -> Pty {
+    let mut terminal = Pty::shell(
+        folder.path(),
+        &format!(
+            "before=$(stty -g); COLORTERM=truecolor sh -c 'echo $$ > pid; exec $XVAL machine {arguments}'; code=$?; \
+             test $before = $(stty -g) && echo exit $code, restored; read done"
+        ),
+    );
+    terminal.see("Period time");
+    terminal
+}
+
+/// The window once it shows `text`, without the clock's digits.
+fn steady(terminal: &mut Pty, text: &str) -> String {
+    let mut window = terminal.see(text);
+    if let Some(start) = window.find("time 0:") {
+        window.replace_range(start..start + 12, "time H:MM:SS");
+    }
+    window
+}
+
+fn pasted(text: &str) -> String {
+    format!("\x1B[200~{text}\x1B[201~")
+}
+
+#[test]
+fn type_a_program_break_into_it_step_back_resize_and_quit() {
+    let folder = folder_with("");
+    let mut terminal = sit(&folder, "");
+    terminal.press("10 home: print \"counting\"\r20 for i = 1 to 1e9: gosub 40: nexx\x7Ft\r40 x = i * i: return\rrun\r");
+    terminal.see("COUNTING   ");
+    terminal.press(&format!("{F6}{F9}"));
+    terminal.press("break 40 if i = 3\rrun\r");
+    terminal.see("FOR I = 3 TO");
+    terminal.press(F8);
+    terminal.see("X = 9");
+    terminal.press(&format!("{F7}print x\r"));
+    insta::assert_snapshot!("debugger", steady(&mut terminal, "exactly 4"));
+
+    terminal.resize(60, 20);
+    insta::assert_snapshot!("too_small", terminal.see("too small"));
+    terminal.resize(150, 45);
+    let window = terminal.see("PC=D820");
+    assert!(
+        window.contains("GOSUB from line 20") && window.contains(" ; "),
+        "{window}"
+    );
+
+    terminal.press(&format!("delete\r{F9}\x03"));
+    terminal.see("BREAK IN");
+    terminal.press(F10);
+    terminal.see("unsaved changes");
+    terminal.press("y\x15count.bas\r");
+    terminal.see(RESTORED);
+    assert!(
+        !terminal.window().alternate_screen()
+            && !terminal.window().bracketed_paste()
+            && !terminal.window().hide_cursor()
+    );
+    let saved = fs::read_to_string(folder.path().join("count.bas")).unwrap();
+    assert_eq!(
+        saved,
+        "10 HOME: PRINT \"COUNTING\"\n20 FOR I = 1 TO 1E9: GOSUB 40: NEXT\n40 X = I * I: RETURN\n"
+    );
+}
+
+#[test]
+fn text_and_graphics_are_drawn_in_their_colours() {
+    let folder = folder_with(
+        "10 GR: COLOR= 9: HLIN 0,39 AT 0: COLOR= 6: VLIN 1,39 AT 2: HOME: INVERSE: PRINT \"LO\";: NORMAL: PRINT \"-RES\": GET K$\n\
+         20 HGR: HCOLOR= 3: HPLOT 0,0 TO 279,159 TO 0,159 TO 279,0: HOME: VTAB 21: PRINT \"HI-RES\": GET K$",
+    );
+    let mut terminal = sit(&folder, "p.bas");
+    terminal.press("run\r");
+    insta::assert_snapshot!("lores", steady(&mut terminal, "LO-RES"));
+    let cell = |row, column: u16| terminal.window().cell(row, 8 + column).unwrap().clone();
+    let (orange, blue) = (Color::Rgb(0xE6, 0x6F, 0x00), Color::Rgb(0x19, 0x90, 0xFF));
+    assert_eq!(
+        (
+            cell(0, 2).contents(),
+            cell(0, 2).fgcolor(),
+            cell(0, 2).bgcolor()
+        ),
+        ("▀", orange, blue)
+    );
+    assert!(cell(20, 0).inverse() && !cell(20, 2).inverse());
+    terminal.press(" ");
+    insta::assert_snapshot!("hires", steady(&mut terminal, "HI-RES"));
+}
+
+#[test]
+fn true_pixels_are_sent_by_either_protocol() {
+    let folder = folder_with("10 HGR2");
+    for (protocol, start) in [("kitty", "\x1B_Ga=T"), ("sixel", "\x1BPq")] {
+        let mut terminal = sit(&folder, &format!("p.bas --graphics {protocol}"));
+        terminal.press("run\r");
+        terminal.read_through(start);
+        terminal.press("text: print 6 * 7\r");
+        terminal.see("42");
+    }
+}
+
+#[test]
+fn a_paste_arrives_whole_or_not_at_all() {
+    let listing: String = (1..=300)
+        .map(|line| format!("{line} S = S + {line}\n"))
+        .collect();
+    let folder = folder_with("");
+    let mut terminal = sit(&folder, "");
+    terminal.press(&pasted("1000 PRINT \u{201C}A\u{201D}\n"));
+    terminal.see("nothing was");
+    terminal.press(&format!(
+        "{}{}",
+        pasted(&listing.to_lowercase().replace('\n', "\r\n")),
+        "? 6 * 7000\r"
+    ));
+    terminal.see("42000");
+    terminal.press(&format!("{F3}\r"));
+    terminal.see("Saved");
+    assert_eq!(
+        fs::read_to_string(folder.path().join("program.bas")).unwrap(),
+        listing
+    );
+    terminal.press("\x11");
+    terminal.see(RESTORED);
+}
+
+#[test]
+fn the_menu_loads_a_program_and_no_file_is_replaced_unasked() {
+    let folder = folder_with(SUMS);
+    let mut terminal = sit(&folder, "p.bas");
+    terminal.press("home: ? 6 * 7\r");
+    terminal.see("42");
+    terminal.press(F2);
+    insta::assert_snapshot!("menu", steady(&mut terminal, "Esc cancels"));
+    terminal.press("2list 10\r");
+    terminal.see("XVAL THRESHOLD SOURCE");
+    terminal.press(&format!("{F3}\x15p.bas\r"));
+    terminal.see("p.bas exists");
+    terminal.press(&format!("n\x03{F10}"));
+    terminal.see(RESTORED);
+    assert_eq!(
+        fs::read_to_string(folder.path().join("p.bas")).unwrap(),
+        SUMS
+    );
+}
+
+#[test]
+fn paddles_buttons_reset_and_a_saved_machine() {
+    let folder = folder_with(
+        "10 WAIT -16287,128: PRINT \"AT \"; PDL(0) > 140; PDL(1) < 125: N = 99\n20 GOTO 20",
+    );
+    let mut terminal = sit(&folder, "p.bas --wav p.wav");
+    terminal.press("run\r\x1B[1;2C\x1B[1;2C\x1B[A");
+    terminal.see("]RUN");
+    terminal.press("\x1B[H");
+    terminal.see("AT 11");
+    terminal.press(&format!("{F5}break 20\r{F5}"));
+    terminal.see("N = 99");
+    terminal.press(&format!("{F4}\r{F10}"));
+    terminal.see(RESTORED);
+    assert!(
+        hound::WavReader::open(folder.path().join("p.wav"))
+            .unwrap()
+            .duration()
+            > 0
+    );
+
+    let mut terminal = sit(&folder, "p.xval");
+    terminal.press(&format!("{F12}print n * 101\r"));
+    terminal.see("9999");
+}
+
+#[test]
+fn a_signal_restores_the_terminal_and_rescues_the_program() {
+    let folder = folder_with("");
+    let mut terminal = sit(&folder, "");
+    terminal.press("10 rem my work\r? 6 * 7\r");
+    terminal.see("42");
+    let pid = fs::read_to_string(folder.path().join("pid")).unwrap();
+    assert!(
+        std::process::Command::new("sh")
+            .args(["-c", &format!("kill -HUP {pid}")])
+            .status()
+            .unwrap()
+            .success()
+    );
+    terminal.see(RESTORED);
+    let mut files = fs::read_dir(folder.path())
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let rescued = files
+        .find(|path| path.to_string_lossy().contains("xval-rescued-"))
+        .unwrap();
+    assert_eq!(fs::read_to_string(rescued).unwrap(), "10 REM MY WORK\n");
+}
+
+#[test]
+fn ctrl_c_returns_to_xval_debug_s_prompt() {
+    let folder = folder_with("10 INPUT \"N? \";N: PRINT N * 2\n20 GOTO 20");
+    let mut terminal = Pty::shell(folder.path(), "$XVAL debug p.bas; echo exit $?");
+    terminal.read_through("(xval) ");
+    terminal.press("run\n");
+    terminal.read_through("N? ");
+    terminal.press("21\n");
+    assert_eq!(terminal.read_through("42\n"), "21\n42\n");
+    terminal.press("\x03");
+    terminal.read_through("Interrupted.\n > 20 GOTO 20\n(xval) ");
+    terminal.press("quit\n");
+    terminal.read_through("exit 0");
+}
