@@ -1,24 +1,28 @@
 //! `xval selection`: the 2011 comparison of model-selection methods.
 
+use clap::ArgGroup;
 use serde_json::json;
 
+use super::emulated::{RigOptions, classify, require_agreement};
 use super::options::Jobs;
 use super::output::{FormatOption, Results};
 use super::reporting::ReportOptions;
 use super::{command_line, progress};
+use crate::harness::study::{EmulatedSelection, Listing};
 use crate::report::{Provenance, Report, block, tables};
 use crate::stats::selection::{Options, Selection};
 
 /// Count how often seven methods pick y ~ x1 over y ~ x1 + x2
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  xval selection --as-published\n  xval selection --n 20,200 --effect 0.5 --replicates 100000"
+    after_help = "Examples:\n  xval selection --as-published\n  xval selection --n 20,200 --effect 0.5 --replicates 100000\n  xval selection --emulated",
+    group = ArgGroup::new("machine").args(["basic", "rom", "core"]).multiple(true).requires("emulated")
 )]
 pub(super) struct Args {
-    /// Rows in a data set, from 6 [default: 10,100,1000,10000]
+    /// Rows in a data set, from 6 [default: 10,100,1000,10000; emulated, 10,100,1000]
     #[arg(long, value_name = "N,…", value_delimiter = ',')]
     n: Option<Vec<usize>>,
-    /// Data sets drawn at each n [default: 2000]
+    /// Data sets drawn at each n [default: 2000; emulated, 100]
     #[arg(long, value_name = "N")]
     replicates: Option<u64>,
     /// Folds of cross-validation
@@ -36,6 +40,11 @@ pub(super) struct Args {
     /// Draw the random numbers that R gave in 2011, to get the published digits
     #[arg(long)]
     as_published: bool,
+    /// Run it in BASIC on the emulated Apple II+, and check every result natively
+    #[arg(long, conflicts_with = "as_published")]
+    emulated: bool,
+    #[command(flatten)]
+    rig: RigOptions,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -45,19 +54,47 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
+    if args.emulated {
+        return run_emulated(args);
+    }
     let options = args.options(Options::default());
     let destinations = args.reporting.check()?;
     let results = {
         let bar = progress::bar(options.total_rows(), "rows");
         args.jobs.install(|| options.run(|rows| bar.inc(rows)))??
     };
-    let provenance = Provenance::new(
-        command_line::repeatable(),
-        Some(options.seed),
-        json!(results.options),
-    );
+    let provenance = provenance(&results.options);
     let report = |provenance| Report::selection(&results, provenance);
     destinations.deliver(&args.output, &args.jobs, &results, provenance, report)
+}
+
+fn run_emulated(args: Args) -> anyhow::Result<()> {
+    let options = args.options(EmulatedSelection::default_options());
+    let (rig, listings) = (
+        args.rig.rig()?,
+        args.rig.listings(vec![Listing::selection()])?,
+    );
+    let destinations = args.reporting.check()?;
+    let results = {
+        let total = options
+            .replicates
+            .saturating_mul(options.sizes().count() as u64);
+        let bar = progress::bar(total, "replicates");
+        let run = || EmulatedSelection::run(&options, &listings[0], &rig, || bar.inc(1));
+        args.jobs.install(run)?.map_err(classify)?
+    };
+    let provenance = provenance(&results.selection.options).on_machine(&rig.rom, &listings);
+    let report = |provenance| Report::emulated_selection(&results, &listings[0], provenance);
+    let printed = destinations.deliver(&args.output, &args.jobs, &results, provenance, report);
+    require_agreement(&results.verdict).and(printed)
+}
+
+fn provenance(options: &Options) -> Provenance {
+    Provenance::new(
+        command_line::repeatable(),
+        Some(options.seed),
+        json!(options),
+    )
 }
 
 impl Args {
@@ -102,5 +139,19 @@ impl Results for Selection {
                 rate.standard_error,
             ))
         })
+    }
+}
+
+impl Results for EmulatedSelection {
+    fn text(&self) -> String {
+        format!(
+            "{}\n\n{}",
+            self.selection.text(),
+            tables::replay::verdict(&self.verdict)
+        )
+    }
+
+    fn write_csv(&self, csv: &mut csv::Writer<Vec<u8>>) -> csv::Result<()> {
+        self.selection.write_csv(csv)
     }
 }

@@ -268,11 +268,11 @@ fn a_changed_constant_is_caught_and_named() {
 fn harmless_edits_are_accepted() {
     let chatty = run_edited("4280 RETURN", "4280 Q9 = S: PRINT S,LS,TT: RETURN").unwrap();
     assert_eq!(chatty.verdict.differing, 0);
-    let trapped = run_edited(
-        "4280 RETURN",
-        "4272 ONERR GOTO 4280\n4274 Q9 = 1 / 0\n4280 POKE 216,0: RETURN",
+    let trapping = "502 ONERR GOTO 506\n504 Q9 = 1 / 0\n506 POKE 216,0\n510 GOSUB";
+    assert_eq!(
+        run_edited("510 GOSUB", trapping).unwrap().verdict.differing,
+        0
     );
-    assert!(!trapped.is_err_and(|error| error.to_string().contains("DIVISION")));
 }
 
 #[test]
@@ -284,7 +284,7 @@ fn a_broken_program_gets_a_message_with_the_cause() {
         ("570 STOP", "BREAK IN 570"),
         ("570 REM", "after reporting 1 of 3"),
         ("570 INPUT \"MORE? \";X", "ran out of input in line 570"),
-        ("570 POKE 769,2: CALL 769", "jammed"),
+        ("570 POKE 769,2: CALL 769", "$0301 jammed"),
         ("515 POKE 768,96: CALL 768", "without setting LS"),
     ] {
         let message = run_edited("570 NEXT S", line).unwrap_err().to_string();

@@ -1,4 +1,4 @@
-//! `xval replay` and `xval rnd`, as users call them.
+//! `xval replay`, `xval rnd` and `xval selection --emulated`, as users call them.
 
 use serde_json::Value;
 
@@ -95,6 +95,12 @@ fn bad_input_exits_with_2_and_names_the_cause() {
         ("replay --power-on 256", "0 to 255"),
         ("replay --power-on 1 --seed 1", "cannot be used with"),
         ("rnd --seed 0", "--seed"),
+        (
+            "selection --emulated --replicates 2000",
+            "too large for Applesoft's RND",
+        ),
+        ("selection --emulated --as-published", "cannot be used with"),
+        ("selection --core reference", "--emulated"),
     ] {
         let (status, output, errors) = call(words, &[]);
         assert!(
@@ -122,4 +128,24 @@ fn rnd_reports_one_start_or_all() {
     );
     assert!(call("rnd --seed 1", &[]).1.contains(".738207502"));
     insta::assert_snapshot!(call("rnd", &[]).1);
+}
+
+#[test]
+fn the_emulated_selection_reports_its_comparison() {
+    let words = "selection --emulated --n 6,20 --replicates 3";
+    let results = json(words);
+    assert_eq!(
+        (&results["compared"], &results["differing"]),
+        (&42.into(), &0.into())
+    );
+    assert_eq!(results["rates"].as_array().unwrap().len(), 14);
+
+    let folder = tempfile::tempdir().unwrap();
+    let edited = include_str!("../../basic/model-selection.bas").replace("SQR(-2 *", "SQR(-3 *");
+    std::fs::write(folder.path().join("model-selection.bas"), edited).unwrap();
+    let (status, table, errors) = call(words, &["--basic", folder.path().to_str().unwrap()]);
+    assert!(
+        status == 1 && table.contains("DISAGREE") && errors.contains("replicate 1"),
+        "{errors}"
+    );
 }
