@@ -10,6 +10,7 @@ mod disk_boot;
 mod disk_files;
 mod disk_support;
 mod dos;
+mod docs;
 mod fit;
 mod fitter;
 #[cfg(unix)]
