@@ -12,7 +12,7 @@ use super::{Figure, Report};
 /// A browser lays out a table of this many rows in a moment; a longer one is cut.
 const MAX_ROWS: usize = 2400;
 /// A longer table starts folded.
-const OPEN_ROWS: usize = 60;
+const OPEN_ROWS: usize = 36;
 /// Even if a user's text got through as markup, it could neither run nor fetch anything.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:";
 

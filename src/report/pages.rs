@@ -24,7 +24,7 @@ const METHOD: &str = "People take longer to compare two shapes the further one i
     as well, whichever is true. Cross-validation scores both models on fresh data instead.";
 const SIMULATED: &str = "Each simulated subject gives two sets of times from a known source, with normal noise. Both models are fitted \
     to the first set, the estimator, and scored on it (the conventional fit) and on the second, the criterion (the cross-validation fit).";
-const PAPER: &str = "The study is C. E. Collyer's: “Goodness-of-fit patterns in a computer cross-validation procedure comparing a linear \
+const PAPER: &str = "The method is from C. E. Collyer, “Goodness-of-fit patterns in a computer cross-validation procedure comparing a linear \
     and a threshold model”, Behavior Research Methods, Instruments, & Computers 18, 618 (1986), doi:10.3758/BF03201437.";
 const POST: &str = "x1 and x2 are uniform on (0, 1), and y is x1, plus any effect of x2, plus standard normal noise. The design is that of the \
     blog post “Comparing model selection methods” (2 December 2011). As there, cv draws new folds for each model; cv-shared gives both the same folds.";

@@ -7,7 +7,7 @@ use std::time::Duration;
 use itertools::{Itertools, iproduct};
 use quick_xml::escape::escape;
 
-use crate::reports::{AWKWARD_NAMES, Desk, SMALL_REPLAY, bent};
+use crate::desk::{AWKWARD_NAMES, Desk, SMALL_REPLAY, bent};
 
 /// Measures the report in each frame, then replaces the page with a line for each fault.
 const INSPECTOR: &str = r##"<script>onload = () => {
@@ -64,7 +64,7 @@ fn reports_fit_every_screen_with_no_console_errors() {
     let commands = [
         SMALL_REPLAY,
         "simulate --subjects 300 --target 0.75",
-        "simulate --subjects 3 --source linear --noise 0.001,123456.789",
+        "simulate --subjects 3 --source linear --noise 0.01,123456.789",
         "selection --replicates 20",
         "fit names.csv --simulations 99",
         "fit huge.csv --simulations 99",

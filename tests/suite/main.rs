@@ -6,6 +6,7 @@ mod check;
 mod cpu;
 mod debug_command;
 mod debugger;
+mod desk;
 mod disk_boot;
 mod disk_files;
 mod disk_support;

@@ -26,7 +26,7 @@ pub(crate) fn overall(fit: &SubjectFit, subjects: usize) -> Figure {
     portrait("overall", &title, fit, means(fit, "Mean at each angle", ""))
 }
 
-/// The subject at this place in the table, counted from 1.
+/// The subject in this row of the tables, counted from 1.
 pub(crate) fn subject(number: usize, fit: &SubjectFit) -> Figure {
     portrait(
         &format!("subject-{number:03}"),
@@ -36,7 +36,7 @@ pub(crate) fn subject(number: usize, fit: &SubjectFit) -> Figure {
     )
 }
 
-/// Consecutive subjects, the first of them at this place in the table.
+/// Consecutive subjects, the first of them in this row of the tables.
 pub(crate) fn sheet(first: usize, fits: &[SubjectFit]) -> Figure {
     let last = first + fits.len() - 1;
     let won = |model| {
@@ -57,7 +57,7 @@ pub(crate) fn sheet(first: usize, fits: &[SubjectFit]) -> Figure {
         .zip(fits)
         .map(|(number, fit)| named_means(number, fit));
     let title = format!(
-        "Subjects in places {} to {} of the table",
+        "The subjects in rows {} to {} of the tables",
         count(first as u64),
         count(last as u64)
     );
@@ -143,7 +143,7 @@ fn portrait(name: &str, title: &str, fit: &SubjectFit, means: Panel) -> Figure {
 }
 
 fn named_means(number: usize, fit: &SubjectFit) -> Panel {
-    means(fit, &fit.subject, &format!("Place {number} in the table"))
+    means(fit, &fit.subject, &format!("Row {number} of the tables"))
 }
 
 fn means(fit: &SubjectFit, title: &str, stand_in: &str) -> Panel {

@@ -55,12 +55,9 @@ fn method_style(method: Method) -> Style {
 
 /// For probabilities that mostly lie between a guess and certainty.
 fn probability_axis(label: &str, heights: impl Iterator<Item = f64>) -> Axis {
-    Axis::around(
-        label,
-        heights
-            .map(|height| height.clamp(0.0, 1.0))
-            .chain([0.5, 1.0]),
-    )
+    // A dip that the axis's margin can hold gets no tick of its own.
+    let needed = |height: f64| height.clamp(if height > 0.485 { 0.5 } else { 0.0 }, 1.0);
+    Axis::around(label, heights.map(needed).chain([0.5, 1.0]))
 }
 
 /// Both models over some ascending angles. Each piece of the threshold model spans only its own

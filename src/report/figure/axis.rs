@@ -98,10 +98,17 @@ impl Axis {
         ((value - low) / (high - low)).clamp(0.0, 1.0)
     }
 
-    /// The nearest value between the outermost ticks.
-    pub(super) fn within_ticks(&self, value: f64) -> f64 {
-        let [low, high] = extent(self.ticks.iter().map(|&(tick, _)| tick));
-        value.clamp(low, high)
+    /// The value, or the outermost tick if it lies beyond the axis.
+    pub(super) fn cut_off(&self, value: f64) -> f64 {
+        let ([start, end], [low, high]) = (
+            self.ends(),
+            extent(self.ticks.iter().map(|&(tick, _)| tick)),
+        );
+        if (start..=end).contains(&value) {
+            value
+        } else {
+            value.clamp(low, high)
+        }
     }
 
     /// Every first, second or third tick, or fewer: the most for which each neighbouring pair `has_room`,
@@ -124,8 +131,11 @@ impl Axis {
     fn stepped(label: &str, [low, high]: [f64; 2], step: f64) -> Self {
         let steps = (low / step - 1e-6).ceil() as i64..=(high / step + 1e-6).floor() as i64;
         let (size, place) = (decade(low.abs().max(high.abs())), decade(step));
+        // An exponent is used only where it saves several digits.
         let text = |value: f64| match value {
-            _ if size < 7 && place > -6 => format!("{value:.*}", (-place).max(0) as usize),
+            _ if size > -5 && size < 7.max(size - place + 4) => {
+                format!("{value:.*}", (-place).max(0) as usize)
+            }
             0.0 => "0".into(),
             _ => format!("{value:.*e}", (decade(value.abs()) - place).max(0) as usize),
         };

@@ -7,6 +7,7 @@ use crate::machine::video::PALETTE;
 pub(crate) enum Ink {
     Text,
     Muted,
+    Faint,
     Grid,
     Paper,
     Blue,
@@ -67,9 +68,10 @@ pub(super) enum Anchor {
 
 impl Ink {
     /// Those that change on a dark page.
-    pub const THEMED: [Ink; 8] = [
+    pub const THEMED: [Ink; 9] = [
         Ink::Text,
         Ink::Muted,
+        Ink::Faint,
         Ink::Grid,
         Ink::Paper,
         Ink::Blue,
@@ -83,6 +85,7 @@ impl Ink {
         match self {
             Ink::Text => [0x1b1b1b, 0xe4e4e2],
             Ink::Muted => [0x6b6b6b, 0xa0a0a0],
+            Ink::Faint => [0xbdbdbd, 0x585c63],
             Ink::Grid => [0xe6e6e6, 0x303338],
             Ink::Paper => [0xffffff, 0x16181b],
             Ink::Blue => [0x14539a, 0x7db7f5],

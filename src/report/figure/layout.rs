@@ -14,6 +14,7 @@ const TICK_SIZE: f32 = 11.5;
 const TICK: f32 = 4.0;
 const LINE_WIDTH: f32 = 1.5;
 const MARKER_RADIUS: f32 = 3.8;
+const DODGE: f32 = 14.0;
 const KEY_HEIGHT: f32 = 20.0;
 
 /// The panels in rows, under their key.
@@ -54,15 +55,20 @@ pub(super) fn sheet(panels: &[Panel]) -> Drawing {
     sheet
 }
 
-/// The panels one by one, with their axes in line.
+/// The panels one by one, with their axes in line unless one has much longer labels.
 pub(super) fn each_panel(panels: &[Panel]) -> impl Iterator<Item = Drawing> {
-    let labels = panels.iter().flat_map(|panel| &panel.y.ticks);
-    let widest = labels
-        .map(|(_, label)| font::width(label, TICK_SIZE))
-        .fold(0.0, f32::max);
+    let needed = |panel: &Panel| {
+        let widths = panel
+            .y
+            .ticks
+            .iter()
+            .map(|(_, label)| font::width(label, TICK_SIZE));
+        (widths.fold(0.0, f32::max) + 34.0).round()
+    };
+    let widest = panels.iter().map(needed).fold(0.0, f32::max);
     panels
         .iter()
-        .map(move |panel| Frame::new(panel, (widest + 34.0).round()).draw())
+        .map(move |panel| Frame::new(panel, widest.min(needed(panel) + 20.0)).draw())
 }
 
 /// A sample of a series' line and marker, and its label.
@@ -136,8 +142,20 @@ impl<'a> Frame<'a> {
         self.bottom - (self.bottom - self.top) * self.panel.y.position(value) as f32
     }
 
-    fn at(&self, point: &Point) -> [f32; 2] {
-        [self.x(point.x), self.y(point.y)]
+    /// Where a series' points go. On an axis with only one place, series stand side by side.
+    fn placer(&self, series: &Series) -> impl Fn(&Point) -> [f32; 2] + Copy {
+        let abreast = self
+            .panel
+            .series
+            .iter()
+            .filter(|series| !series.is_guide() && self.panel.x.ticks.len() == 1);
+        let place = abreast
+            .clone()
+            .position(|other| other.label == series.label);
+        let shift = place.map_or(0.0, |place| {
+            DODGE * (place as f32 - (abreast.count() - 1) as f32 / 2.0)
+        });
+        move |point| [self.x(point.x) + shift, self.y(point.y)]
     }
 
     fn draw(&self) -> Drawing {
@@ -225,10 +243,12 @@ impl<'a> Frame<'a> {
             Shape::text(label, [left - TICK - 3.0, y + 4.0], TICK_SIZE, Anchor::End)
         }));
         if !panel.title.is_empty() {
-            let title = font::shortened(&printable(&panel.title), TITLE_SIZE, right - left);
+            let title = font::shortened(&printable(&panel.title), TITLE_SIZE, PANEL[0] - 40.0);
+            let middle =
+                ((left + right) / 2.0).min(PANEL[0] - 8.0 - font::width(&title, TITLE_SIZE) / 2.0);
             shapes.push(Shape::text(
                 &title,
-                [(left + right) / 2.0, 21.0],
+                [middle, 21.0],
                 TITLE_SIZE,
                 Anchor::Middle,
             ));
@@ -239,14 +259,14 @@ impl<'a> Frame<'a> {
     /// A series' line and its error bars.
     fn lines(&self, series: &Series) -> impl Iterator<Item = Shape> {
         let (panel, Style { ink, line, .. }) = (self.panel, series.style);
+        let at = self.placer(series);
         let steps = series
             .stretches()
-            .flat_map(|points| through(points.iter().map(|point| self.at(point))));
+            .flat_map(|points| through(points.iter().map(at)));
         let bars = series.stretches().flatten().flat_map(|point| {
             let (x, [low, high]) = (
-                self.x(point.x),
-                [-point.reach, point.reach]
-                    .map(|reach| self.y(panel.y.within_ticks(point.y + reach))),
+                at(point)[0],
+                [-point.reach, point.reach].map(|reach| self.y(panel.y.cut_off(point.y + reach))),
             );
             let strokes = [
                 [[x, low], [x, high]],
@@ -268,7 +288,7 @@ impl<'a> Frame<'a> {
     fn markers(&self, series: &Series) -> Option<Shape> {
         let marked = series.stretches().flatten().filter(|point| point.is_marked);
         let places = marked
-            .map(|point| self.at(point))
+            .map(self.placer(series))
             .unique_by(|at| at.map(|place| place as i32))
             .collect_vec();
         let scale = match places.len() {
@@ -276,7 +296,21 @@ impl<'a> Frame<'a> {
             13..=60 => 0.75,
             _ => 0.45,
         };
-        markers(series.style, &places, scale * MARKER_RADIUS)
+        // A cloud of raw data would hide the curves drawn over it.
+        let is_cloud = series.style.ink == Ink::Muted && places.len() > 200;
+        let ink = if is_cloud {
+            Ink::Faint
+        } else {
+            series.style.ink
+        };
+        markers(
+            Style {
+                ink,
+                ..series.style
+            },
+            &places,
+            scale * MARKER_RADIUS,
+        )
     }
 }
 
