@@ -1,6 +1,6 @@
 //! `xval debug`: the debugger as a prompt, or on a pipe.
 
-use std::io::{self, BufRead, IsTerminal, Read};
+use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -18,7 +18,7 @@ const PROMPT: &str = "(xval) ";
 /// Cycles between looks at Ctrl-C and the output.
 const SLICE: u64 = 8_000_000;
 /// More bytes than the longest command has.
-const MAX_LINE: u64 = 4 * Command::MAX_LENGTH as u64 + 4;
+const MAX_LINE: usize = 4 * Command::MAX_LENGTH + 4;
 
 /// Debug a program at a prompt, or with commands from a pipe
 #[derive(clap::Args)]
@@ -51,6 +51,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
         max_cycles: args.max_cycles.unwrap_or(u64::MAX),
         interrupt: Arc::default(),
         mid_line: false,
+        after_return: false,
         skips_echo: false,
         bad_commands: 0,
         failure: None,
@@ -79,7 +80,10 @@ struct Prompt {
     interrupt: Arc<AtomicBool>,
     /// The program is waiting for input, so the next line is its reply unless it is clearly a command.
     is_asking: bool,
+    /// The output has stopped in the middle of a line.
     mid_line: bool,
+    /// The last byte read was a carriage return.
+    after_return: bool,
     /// The terminal has shown the reply that the machine is about to echo.
     skips_echo: bool,
     bad_commands: u64,
@@ -152,19 +156,23 @@ impl Prompt {
         if self.interactive && !(self.is_asking && self.mid_line) {
             print(if self.is_asking { "(input) " } else { PROMPT })?;
         }
-        let (mut line, mut input) = (Vec::new(), io::stdin().lock());
-        if input.by_ref().take(MAX_LINE).read_until(b'\n', &mut line)? == 0 {
-            return Ok(None);
+        let mut line = Vec::new();
+        for byte in io::stdin().lock().bytes() {
+            let byte = byte?;
+            let ends_same_line =
+                std::mem::replace(&mut self.after_return, byte == b'\r') && byte == b'\n';
+            match byte {
+                _ if ends_same_line => {}
+                b'\r' | b'\n' => return Ok(Some(decoded(&line))),
+                0 => bail!("the commands are not UTF-8 text"),
+                _ if line.len() < MAX_LINE => line.push(byte),
+                _ => bail!(
+                    "a line of the commands is far over the {} characters that one can have",
+                    count(Command::MAX_LENGTH as u64)
+                ),
+            }
         }
-        if line.len() as u64 == MAX_LINE && !line.ends_with(b"\n") {
-            bail!(
-                "a line of the commands is far over the {} characters that one can have",
-                count(Command::MAX_LENGTH as u64)
-            );
-        }
-        ensure!(!line.contains(&0), "the commands are not UTF-8 text");
-        let (text, _) = encoding_rs::UTF_8.decode_with_bom_removal(&line);
-        Ok(Some(text.trim_end_matches(['\r', '\n']).to_owned()))
+        Ok((!line.is_empty()).then(|| decoded(&line)))
     }
 
     /// Shows what comes between a command and its answer.
@@ -287,4 +295,11 @@ impl Prompt {
             printable(&path.display().to_string())
         ))
     }
+}
+
+fn decoded(line: &[u8]) -> String {
+    encoding_rs::UTF_8
+        .decode_with_bom_removal(line)
+        .0
+        .into_owned()
 }

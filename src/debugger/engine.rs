@@ -251,15 +251,13 @@ impl Debugger {
                 }
                 event = self.examine(at_instructions.then_some(address), was_at_prompt);
             }
-            let event = event.or(match stop {
-                Stop::Jammed => Some(Event::Jammed),
-                Stop::WaitingForKey
-                    if !matches!(self.goal(), Goal::Step(Level::Instruction, _)) =>
-                {
-                    Some(Event::WaitingForKey)
-                }
-                _ => None,
-            });
+            if stop == Stop::Jammed {
+                (event, self.level) = (Some(Event::Jammed), Level::Instruction);
+            } else if stop == Stop::WaitingForKey
+                && !matches!(self.goal(), Goal::Step(Level::Instruction, _))
+            {
+                event = event.or(Some(Event::WaitingForKey));
+            }
             if event.is_some() {
                 self.starting = false;
                 return event;

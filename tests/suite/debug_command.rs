@@ -6,7 +6,8 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::debugger::SUMS;
-use crate::support::xval;
+use crate::disk_support::Shelf;
+use crate::run_command::outcome;
 
 pub fn folder_with(listing: &str) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
@@ -14,26 +15,10 @@ pub fn folder_with(listing: &str) -> TempDir {
     folder
 }
 
-/// The exit code, standard output and standard error.
-fn xval_in(folder: &TempDir, arguments: &str, input: &str) -> (i32, String, String) {
-    let output = xval()
-        .current_dir(folder)
-        .args(arguments.split(' '))
-        .write_stdin(input)
-        .output()
-        .unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (
-        output.status.code().unwrap(),
-        text(output.stdout),
-        text(output.stderr),
-    )
-}
-
 #[test]
 fn a_script_reads_as_a_transcript() {
     let script = "\u{FEFF}# A comment\r\nBREAK 110 if S=7\r\n\r\nrun\nprint X\nstack\nstep\nback 2\nlist\nwatch A(1,1)\nbreak\ndelete 1\nc\nvars\ndelete\nc\nhelp\nquit\nvars";
-    let (code, output, errors) = xval_in(&folder_with(SUMS), "debug p.bas --echo", script);
+    let (code, output, errors) = outcome(&folder_with(SUMS), "debug p.bas --echo", script);
     assert_eq!((code, &*errors), (0, ""));
     insta::assert_snapshot!(output);
 }
@@ -41,7 +26,7 @@ fn a_script_reads_as_a_transcript() {
 #[test]
 fn a_waiting_program_takes_the_next_line_unless_it_is_a_command() {
     let folder = folder_with("10 INPUT \"NAME? \";N$: GET K$: INPUT M$\n20 PRINT N$;K$;M$");
-    let (code, output, _) = xval_in(&folder, "debug p.bas", "run\nn\nprint N$\nq\ntype next\n");
+    let (code, output, _) = outcome(&folder, "debug p.bas", "run\nn\nprint N$\nq\ntype next\n");
     assert!(
         code == 0 && output.starts_with("NAME? N\nN$ = \"N\"\n?"),
         "{output}"
@@ -51,7 +36,7 @@ fn a_waiting_program_takes_the_next_line_unless_it_is_a_command() {
         "{output}"
     );
     assert_eq!(
-        xval_in(&folder, "debug p.bas", "run\n").1,
+        outcome(&folder, "debug p.bas", "run\n").1,
         "NAME? \nThe program is waiting for input in line 10.\n"
     );
 }
@@ -59,13 +44,13 @@ fn a_waiting_program_takes_the_next_line_unless_it_is_a_command() {
 #[test]
 fn a_bad_command_or_a_limit_shows_in_the_exit_code() {
     let folder = folder_with("10 GOTO 10");
-    let (code, output, errors) = xval_in(&folder, "debug p.bas", "frob\x1B\nstart\n");
+    let (code, output, errors) = outcome(&folder, "debug p.bas", "frob\x1B\nstart\n");
     assert_eq!((code, &*output), (2, " > 10 GOTO 10\n"));
     assert!(
         errors.starts_with("error: line 1 of the commands: there is no command `frob`"),
         "{errors}"
     );
-    let (code, output, _) = xval_in(&folder, "debug p.bas --max-cycles 100000", "run\n");
+    let (code, output, _) = outcome(&folder, "debug p.bas --max-cycles 100000", "run\n");
     assert_eq!(
         (code, output.lines().next()),
         (1, Some("Stopped after 100,000 cycles."))
@@ -75,7 +60,7 @@ fn a_bad_command_or_a_limit_shows_in_the_exit_code() {
 #[test]
 fn save_resumes_and_replaces_only_a_saved_machine() {
     let folder = folder_with(SUMS);
-    let (code, _, errors) = xval_in(
+    let (code, _, errors) = outcome(
         &folder,
         "debug p.bas",
         "break 50\nsave m.xval\nrun\nsave m.xval\nsave p.bas\n",
@@ -89,7 +74,7 @@ fn save_resumes_and_replaces_only_a_saved_machine() {
         SUMS
     );
     assert_eq!(
-        xval_in(&folder, "debug m.xval", "continue").1,
+        outcome(&folder, "debug m.xval", "continue").1,
         "SUMS7.5\nThe program has finished.\n"
     );
 }
@@ -100,7 +85,7 @@ fn a_profile_sums_to_the_total_both_ways() {
     fs::write(folder.path().join("other.rom"), xval::rom::REPACKED_IMAGE).unwrap();
     let json = |options: &str| {
         serde_json::from_str::<Value>(
-            &xval_in(&folder, &format!("run p.bas --format json{options}"), "5\n").1,
+            &outcome(&folder, &format!("run p.bas --format json{options}"), "5\n").1,
         )
         .unwrap()
     };
@@ -130,7 +115,7 @@ fn a_profile_sums_to_the_total_both_ways() {
             !rom.is_empty()
         );
     }
-    let (_, output, tables) = xval_in(&folder, "run p.bas --profile", "5\n");
+    let (_, output, tables) = outcome(&folder, "run p.bas --profile", "5\n");
     assert_eq!(output, "?\n5\n");
     assert!(
         tables.lines().nth(1).unwrap().starts_with("255 X = SQR(I)"),
@@ -141,7 +126,7 @@ fn a_profile_sums_to_the_total_both_ways() {
 #[test]
 fn the_bell_is_recorded_at_its_pitch_and_length() {
     let folder = folder_with("10 FOR I = 1 TO 30000: NEXT: PRINT CHR$(7);: PRINT 1 / 0");
-    assert_eq!(xval_in(&folder, "run p.bas --wav bell.wav", "").0, 1);
+    assert_eq!(outcome(&folder, "run p.bas --wav bell.wav", "").0, 1);
     let mut wav = hound::WavReader::open(folder.path().join("bell.wav")).unwrap();
     let rate = wav.spec().sample_rate as usize;
     let samples: Vec<i16> = wav.samples().map(Result::unwrap).collect();
@@ -160,4 +145,47 @@ fn the_bell_is_recorded_at_its_pitch_and_length() {
         (45..=55).contains(&rises),
         "{rises} periods in a twentieth of a second"
     );
+}
+
+#[test]
+fn disk_writes_reach_the_image_and_are_never_undone_or_lost() {
+    let Some(shelf) = Shelf::with_a2kit() else {
+        return;
+    };
+    shelf.dos_disk("a.do", "do");
+    shelf.write(
+        "p.bas",
+        "10 PRINT CHR$(4);\"SAVE ONE\"\n20 PRINT CHR$(4);\"SAVE TWO\"",
+    );
+    let refusal = shelf.xval(
+        "debug p.bas --disk a.do",
+        "break 20\nrun\nback\nsave m.xval\n",
+        2,
+    );
+    assert!(
+        refusal.contains("a disk has been written to since"),
+        "{refusal}"
+    );
+    assert!(shelf.xval("disk list a.do", "", 0).contains("ONE"));
+
+    let notes = shelf.xval("debug m.xval", "continue\n", 0);
+    let rescued = notes.trim_end().rsplit(['/', '\\']).next().unwrap();
+    assert!(
+        shelf
+            .xval(&format!("disk list {rescued}"), "", 0)
+            .contains("TWO")
+    );
+    assert!(!shelf.xval("disk list a.do", "", 0).contains("TWO"));
+}
+
+#[test]
+fn any_line_end_ends_a_command() {
+    let folder = folder_with("10 INPUT A$: INPUT B$: PRINT A$;\"/\";B$");
+    for end in ["\n", "\r\n", "\r"] {
+        let script = ["run", "", "b", ""].join(end);
+        assert_eq!(
+            outcome(&folder, "debug p.bas", &script).1,
+            "?\n?B\n/B\nThe program has finished.\n"
+        );
+    }
 }

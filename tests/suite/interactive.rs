@@ -155,6 +155,7 @@ fn the_menu_loads_a_program_and_no_file_is_replaced_unasked() {
     let mut terminal = sit(&folder, "p.bas");
     terminal.press("home: ? 6 * 7\r");
     terminal.see("42");
+    terminal.see("]");
     terminal.press(F2);
     insta::assert_snapshot!("menu", steady(&mut terminal, "Esc cancels"));
     terminal.press("2list 10\r");
@@ -232,4 +233,17 @@ fn ctrl_c_returns_to_xval_debug_s_prompt() {
     terminal.read_through("Interrupted.\n > 20 GOTO 20\n(xval) ");
     terminal.press("quit\n");
     terminal.read_through("exit 0");
+}
+
+#[test]
+fn a_program_that_no_listing_can_hold_is_saved_tokenised() {
+    let folder = folder_with("10 REM HI");
+    let mut terminal = sit(&folder, "p.bas");
+    terminal.press("poke 2055, 104: ? 6 * 7\r");
+    terminal.see("42");
+    terminal.press(&format!("{F3}\x15lower\r"));
+    terminal.see("tokenised");
+    let saved =
+        xval::applesoft::Program::read(&fs::read(folder.path().join("lower")).unwrap()).unwrap();
+    assert_eq!(saved.lines()[0].tokens, b"\xB2 hI");
 }

@@ -18,7 +18,7 @@ fn folder_with(contents: impl AsRef<[u8]>) -> TempDir {
 }
 
 /// The exit status, standard output and standard error.
-fn outcome(folder: &TempDir, arguments: &str, input: &str) -> (i32, String, String) {
+pub fn outcome(folder: &TempDir, arguments: &str, input: &str) -> (i32, String, String) {
     let output = xval()
         .current_dir(folder)
         .args(arguments.split(' '))
