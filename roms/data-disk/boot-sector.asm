@@ -22,4 +22,4 @@ explain:
 .done:
     jmp BASIC_COLD_ENTRY
 .message:
-    #d "THIS DISK HAS NO DOS. BOOT DOS 3.3,\rTHEN CATALOG IT.\r\0"
+    #d "\rTHIS DISK HAS NO DOS. BOOT DOS 3.3,\rTHEN CATALOG IT.\r\0"

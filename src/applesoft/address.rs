@@ -72,6 +72,8 @@ pub const NEXT_STATEMENT: u16 = 0xD7D2;
 pub const STATEMENT: u16 = 0xD820;
 /// Clears the text window.
 pub const HOME: u16 = 0xFC58;
+/// Clears the variables and goes to the program's start, as a disk system's RUN does after loading.
+pub const REWIND: u16 = 0xD665;
 /// Where a disk system raises its errors, with the code in X, and where Ctrl-C may pass with $FF.
 pub const DISK_ERROR: u16 = 0xD865;
 /// Prints a RETURN, as at the end of each line that is read.

@@ -76,6 +76,8 @@ impl MachineState {
 pub struct Machine {
     cpu: Cpu<Board>,
     stops: BTreeSet<u16>,
+    rom: Rom,
+    core: Core,
 }
 
 impl Machine {
@@ -92,6 +94,8 @@ impl Machine {
         Self {
             cpu,
             stops: BTreeSet::new(),
+            rom: rom.clone(),
+            core: config.core,
         }
     }
 
@@ -157,6 +161,17 @@ impl Machine {
     /// this unasked and in the background; tests and benchmarks use this to know when it has.
     pub fn translate_now(&mut self) {
         self.cpu.translate_now();
+    }
+
+    /// Makes the fast core learn afresh what is hot. Code that has had its day, such as a disk's boot,
+    /// would otherwise stay in the translation and slow what follows.
+    pub(crate) fn forget_translation(&mut self) {
+        let state = self.state();
+        self.cpu = Cpu::new(self.rom.bytes(), self.cpu.devices().clone(), self.core);
+        for &address in self.stops.iter().chain(&[KEYIN]) {
+            self.cpu.set_trap(address, true);
+        }
+        self.restore(&state);
     }
 
     /// Presses RESET.

@@ -186,6 +186,7 @@ fn reset_follows_only_a_valid_vector() {
     let mut invalid = machine.clone();
     invalid.reset();
     assert_eq!(invalid.run_for(1_000_000), Stop::Address(0xE000));
+    assert_eq!(invalid.screen_text()[0].trim(), "XVAL");
 
     for name in ["SETPWRC", "SETGR", "SETINV", "OUTPORT", "INPORT"] {
         call(&mut machine, name, [2, 0, 0]);

@@ -31,11 +31,12 @@ start_basic_once:           ; the next Reset must keep the program
     jmp BASIC_COLD_ENTRY
 
 ; ---- power_on (PWRUP, $FAA6)
-; Sets the page 3 vectors, then boots the highest slot with a disk controller, or else BASIC.
+; Shows the banner and sets the page 3 vectors, then boots the highest slot with a disk controller, or else BASIC.
 #piece
 #at $FAA6
 power_on:
     jsr clear_window
+    jsr show_banner
     ldy #RESET_CHECK - BREAK_VECTOR + 1
 .vector:
     lda first_vectors - 1,y
@@ -58,6 +59,22 @@ power_on:
     dey
     bpl .signature
     jmp (SLOT_POINTER)
+
+; ---- show_banner
+; Writes the name in the middle of the top row. It is stored, not printed, so that it is in no output.
+; Uses:  A, Y
+#piece
+show_banner:
+    ldy #.end - .text
+.letter:
+    lda .text - 1,y
+    sta $0400 + (40 - (.end - .text)) / 2 - 1,y
+    dey
+    bne .letter
+    rts
+.text:
+    #d32 "XVAL" | 0x80808080
+.end:
 
 #piece
 first_vectors:

@@ -70,6 +70,7 @@ struct Run<'a, H> {
     interrupted: bool,
     /// Whether the run goes on past the prompt.
     in_session: bool,
+    has_read_command: bool,
     /// Whether a terminal is showing the reply as it is typed.
     reply_is_shown: bool,
     /// Whether a RETURN that comes next is only a prompt's or an echo's.
@@ -96,6 +97,7 @@ impl<'a, H: Host> Run<'a, H> {
             input_line: None,
             interrupted: false,
             in_session: false,
+            has_read_command: false,
             reply_is_shown: false,
             skips_return: false,
             slices_booting: 0,
@@ -147,6 +149,10 @@ impl<'a, H: Host> Run<'a, H> {
             HOME => self.transcript.finish_line(),
             GETLN | GETLN1 => self.reading_line = true,
             CROUT if self.reading_line => self.end_reply(),
+            address::REWIND => {
+                self.machine.clear_stop(address::REWIND);
+                self.machine.forget_translation();
+            }
             DISK_ERROR if !self.traps_errors() && self.machine.registers().x < 0x80 => {
                 let message = format!("disk error {}: ", self.machine.registers().x);
                 self.error = Some((message, self.line()));
@@ -229,6 +235,10 @@ impl<'a, H: Host> Run<'a, H> {
             self.transcript.assume_new_line();
         }
         self.skips_return = already_shown || self.command_prompt().is_some();
+        // The first program that a session asks for should not be translated along with the boot.
+        if self.command_prompt().is_some() && !std::mem::replace(&mut self.has_read_command, true) {
+            self.machine.stop_at(address::REWIND);
+        }
         self.reading_line = false;
     }
 
