@@ -6,7 +6,7 @@ use std::num::NonZeroU32;
 use proptest::prelude::*;
 use xval::applesoft::{ArithmeticError, Orbit, Real, Rnd};
 
-use crate::support::shared;
+use crate::support::{seeded, shared};
 
 type Outcome = Result<Real, ArithmeticError>;
 
@@ -351,10 +351,7 @@ fn rnd_falls_into_the_recorded_cycles() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1986),
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn printing_and_reading_keep_eight_digits(exponent in 2u8..=254, mantissa: [u8; 4]) {

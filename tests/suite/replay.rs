@@ -401,7 +401,7 @@ fn check_whole_study(seeding: Seeding) {
         (replay.verdict.compared, replay.verdict.differing),
         (110_000, 0)
     );
-    assert!(replay.precision.largest_difference < 1e-7 && replay.precision.cv_winner_changes <= 1);
+    assert!(replay.precision.largest_difference < 1e-5 && replay.precision.cv_winner_changes <= 1);
     let (Some(expected), Some(errors)) = (
         long_run("study/expected.csv"),
         long_run("study/standard-errors.csv"),

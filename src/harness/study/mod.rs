@@ -6,6 +6,7 @@
 
 mod block;
 mod listing;
+mod precision;
 mod replay;
 mod rig;
 mod seeds;
@@ -13,7 +14,8 @@ mod selection;
 mod verdict;
 
 pub use listing::Listing;
-pub use replay::{Example, Precision, Replay, ReplayOptions, Seeding};
+pub use precision::Precision;
+pub use replay::{Example, Replay, ReplayOptions, Seeding};
 pub use rig::Rig;
 pub use seeds::{FreshSeeds, SeedShortage};
 pub use selection::EmulatedSelection;
