@@ -146,15 +146,16 @@ impl Profile {
         }
     }
 
-    /// Halves the counts, so that what the program does next weighs more.
-    pub fn age(&mut self) {
+    /// Scales the counts down to about `total`, so that what the program does next weighs more.
+    pub fn age(&mut self, total: u64) {
+        let divisor = self.sites().map(|site| site.count).sum::<u64>() / total + 1;
         for site in self.variants.iter_mut().flatten() {
             let fell_through = site.count - site.targets.iter().map(|target| target.1).sum::<u64>();
             site.targets
                 .iter_mut()
-                .for_each(|target| target.1 = target.1.div_ceil(2));
+                .for_each(|target| target.1 = target.1.div_ceil(divisor));
             site.count =
-                fell_through.div_ceil(2) + site.targets.iter().map(|target| target.1).sum::<u64>();
+                fell_through.div_ceil(divisor) + site.targets.iter().map(|target| target.1).sum::<u64>();
         }
     }
 }

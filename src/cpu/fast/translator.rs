@@ -103,7 +103,7 @@ impl Translator {
                 };
                 shared.phase = Phase::Running(wasted + detours);
                 if wasted > SURVEY_LENGTH.max(shared.profile.size() * TRANSLATION_COST) {
-                    shared.profile.age();
+                    shared.profile.age(SURVEY_LENGTH as u64 / 4);
                     shared.phase = Phase::Surveying(SURVEY_LENGTH);
                 }
             }
