@@ -18,9 +18,17 @@ fn examples(page: &str) -> Vec<Example<'_>> {
     let blocks = page.split("```console\n").skip(1);
     for line in blocks.flat_map(|rest| rest.lines().take_while(|&line| line != "```")) {
         match (line.split_at_checked(2), examples.last_mut()) {
-            (Some(("$ ", command)), _) => examples.push(Example { command: command.into(), shown: Vec::new() }),
-            (Some(("> ", more)), Some(last)) if last.shown.is_empty() => last.command += &format!("\n{more}"),
-            (_, last) => last.expect("a block starts with a command").shown.push(line),
+            (Some(("$ ", command)), _) => examples.push(Example {
+                command: command.into(),
+                shown: Vec::new(),
+            }),
+            (Some(("> ", more)), Some(last)) if last.shown.is_empty() => {
+                last.command += &format!("\n{more}")
+            }
+            (_, last) => last
+                .expect("a block starts with a command")
+                .shown
+                .push(line),
         }
     }
     examples
@@ -40,21 +48,42 @@ fn check(page: &str) {
     let folder = tempfile::tempdir().unwrap();
     let shell = |script: &str| {
         let binary = Path::new(env!("CARGO_BIN_EXE_xval"));
-        let path = format!("{}:{}", binary.parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let path = format!(
+            "{}:{}",
+            binary.parent().unwrap().display(),
+            std::env::var("PATH").unwrap()
+        );
         let mut shell = Command::new("sh");
-        shell.args(["-c", &format!("exec 2>&1\n{script}")]).env("PATH", path).env("ROOT", ROOT);
-        shell.current_dir(&folder).stdin(Stdio::null()).output().unwrap()
+        shell
+            .args(["-c", &format!("exec 2>&1\n{script}")])
+            .env("PATH", path)
+            .env("ROOT", ROOT);
+        shell
+            .current_dir(&folder)
+            .stdin(Stdio::null())
+            .output()
+            .unwrap()
     };
-    assert!(shell(r#"cp -R "$ROOT/basic" "$ROOT/docs" ."#).status.success());
+    assert!(
+        shell(r#"cp -R "$ROOT/basic" "$ROOT/docs" ."#)
+            .status
+            .success()
+    );
     let examples = examples(&text);
     assert!(!examples.is_empty(), "{page} has no commands");
     for Example { command, shown } in examples {
         let output = shell(&command);
         let printed = String::from_utf8(output.stdout).unwrap();
         let lines: Vec<_> = printed.lines().map(str::trim_end).collect();
-        assert!(matches(&shown, &lines), "{page}: `{command}` prints:\n{printed}");
+        assert!(
+            matches(&shown, &lines),
+            "{page}: `{command}` prints:\n{printed}"
+        );
         let shows_error = shown.iter().any(|line| line.starts_with("error"));
-        assert!(output.status.success() || shows_error, "{page}: `{command}` fails:\n{printed}");
+        assert!(
+            output.status.success() || shows_error,
+            "{page}: `{command}` fails:\n{printed}"
+        );
     }
 }
 

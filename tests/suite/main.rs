@@ -10,8 +10,8 @@ mod desk;
 mod disk_boot;
 mod disk_files;
 mod disk_support;
-mod dos;
 mod docs;
+mod dos;
 mod fit;
 mod fitter;
 #[cfg(unix)]

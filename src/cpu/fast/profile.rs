@@ -154,8 +154,8 @@ impl Profile {
             site.targets
                 .iter_mut()
                 .for_each(|target| target.1 = target.1.div_ceil(divisor));
-            site.count =
-                fell_through.div_ceil(divisor) + site.targets.iter().map(|target| target.1).sum::<u64>();
+            site.count = fell_through.div_ceil(divisor)
+                + site.targets.iter().map(|target| target.1).sum::<u64>();
         }
     }
 }

@@ -143,7 +143,9 @@ fn compare_cores(seed: u64, make: fn(&mut Generator) -> Vec<u8>) {
                 _ if slice == 20 || slice == 70 => cpu.translate_now(),
                 0 => cpu.set_trap(pc, true),
                 1 => load(cpu, &overlay, MAIN),
-                10..20 if slice > 70 => cpu.hardware_mut().1.ram_mut()[usize::from(DIAL)] = pc as u8,
+                10..20 if slice > 70 => {
+                    cpu.hardware_mut().1.ram_mut()[usize::from(DIAL)] = pc as u8
+                }
                 _ if event < 10 || pause == Pause::Jammed => load(cpu, &image, MAIN),
                 _ => {}
             }

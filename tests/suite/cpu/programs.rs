@@ -124,7 +124,9 @@ impl Generator {
             23 => self.device(),
             28 => self.skipping(|generator| generator.emit(&[0x24, DIAL, 0x65, DIAL])),
             // An indexed read that is now and then a device's, between two writes of every flag.
-            29 => self.emit(&[0x65, 0x01, 0x90, 0x01, 0xE8, 0xBD, 0x20, 0xBF, 0x18, 0x65, 0x02]),
+            29 => self.emit(&[
+                0x65, 0x01, 0x90, 0x01, 0xE8, 0xBD, 0x20, 0xBF, 0x18, 0x65, 0x02,
+            ]),
             24..26 => self.rewrite(),
             26 => {
                 let mode = self.pick(&[0xF8, 0xD8, 0xD8]);
