@@ -75,6 +75,9 @@ impl SittingOptions {
         let mut debugger = Debugger::new(machine, &rom);
         debugger.await_prompt()?;
         debugger.load(file.source.program())?;
+        if debugger.machine().disk(0).is_some() {
+            debugger.instruments().forget_translation();
+        }
         Ok((debugger, attached))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::applesoft::{Line, Real, Variables, stored_name};
+use crate::applesoft::{Line, Real, Variables, stored_name, token};
 use crate::debugger::Debugger;
 use crate::debugger::expression::Outcome;
 use crate::debugger::frames::Frame;
@@ -109,7 +109,8 @@ pub(crate) fn names_in_current_line(debugger: &Debugger) -> Vec<String> {
         .statement()
         .and_then(|statement| program.line(statement.line));
     let is_separator = |byte: &u8| !byte.is_ascii_alphanumeric() && !b"$%".contains(byte);
-    let words = line.iter().flat_map(|line| line.tokens.split(is_separator));
+    let code = line.and_then(|line| line.tokens.split(|&byte| byte == token::REM).next());
+    let words = code.iter().flat_map(|code| code.split(is_separator));
     words
         .map(|word| stored_name(&String::from_utf8_lossy(word)))
         .collect()
