@@ -53,7 +53,7 @@ impl MachineOptions {
 
 #[derive(Args)]
 pub(super) struct Jobs {
-    /// Threads to work on; the results are the same [default: one per core]
+    /// The most threads to work on; the results are the same [default: one per core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_JOBS))]
     jobs: Option<u16>,
 }
@@ -61,8 +61,11 @@ pub(super) struct Jobs {
 impl Jobs {
     /// Runs `work` with rayon limited to that many threads.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> anyhow::Result<T> {
+        // More threads than cores would only cost memory.
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = self.jobs.map_or(cores, |jobs| cores.min(jobs.into()));
         let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(self.jobs.unwrap_or(0).into())
+            .num_threads(threads)
             .build()?;
         Ok(pool.install(work))
     }
@@ -70,15 +73,23 @@ impl Jobs {
 
 /// A user's file, refused if it has more than `limit` bytes.
 pub(super) fn read_file(path: &Path, limit: u64) -> anyhow::Result<Vec<u8>> {
+    let failure = || format!("can't read {}", path.display());
+    let check_size = |size| {
+        ensure!(
+            size <= limit,
+            "{} is too big: the limit is {} bytes",
+            path.display(),
+            count(limit)
+        );
+        Ok(())
+    };
+    let file = File::open(path).with_context(failure)?;
+    check_size(file.metadata().with_context(failure)?.len())?;
+    // A pipe has no size until it is read.
     let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .with_context(|| format!("can't read {}", path.display()))?;
-    ensure!(
-        bytes.len() as u64 <= limit,
-        "{} is too big: the limit is {} bytes",
-        path.display(),
-        count(limit)
-    );
+    file.take(limit + 1)
+        .read_to_end(&mut bytes)
+        .with_context(failure)?;
+    check_size(bytes.len() as u64)?;
     Ok(bytes)
 }

@@ -20,7 +20,7 @@ use crate::stats::selection::{Options, Selection};
 )]
 pub(super) struct Args {
     /// Rows in a data set, from 6 [default: 10,100,1000,10000; emulated, 10,100,1000]
-    #[arg(long, value_name = "N,…", value_delimiter = ',')]
+    #[arg(long, value_name = "N,...", value_delimiter = ',')]
     n: Option<Vec<usize>>,
     /// Data sets drawn at each n [default: 2000; emulated, 100]
     #[arg(long, value_name = "N")]

@@ -30,7 +30,7 @@ pub(super) struct Args {
     /// Standard deviations of the noise [default: the design's]
     #[arg(
         long,
-        value_name = "SD,…",
+        value_name = "SD,...",
         value_delimiter = ',',
         allow_negative_numbers = true
     )]

@@ -21,6 +21,7 @@ mod picture;
 mod program_files;
 #[cfg(unix)]
 mod pty;
+mod random_roms;
 mod real;
 mod replay;
 mod replay_command;
