@@ -430,9 +430,8 @@ fn the_whole_study_agrees_with_the_twin_and_the_long_run() {
 }
 
 #[test]
-#[ignore = "emulates five more whole studies"]
 fn other_seeds_agree_too() {
-    (1..=5).map(Seeding::Shuffled).for_each(check_whole_study);
+    (1..=3).map(Seeding::Shuffled).for_each(check_whole_study);
 }
 
 #[test]

@@ -48,7 +48,7 @@ struct Shared {
 pub(super) struct Advice {
     /// The translation to use from now on.
     pub code: Option<Arc<Code>>,
-    /// Logs have stopped bringing anything new.
+    /// More logs are of little use for now: they bring nothing new, or a translation is under way.
     pub is_settled: bool,
 }
 
@@ -108,10 +108,10 @@ impl Translator {
                 }
             }
         }
-        let awaits_better = usable.is_none() && translation_failure().is_none();
+        let is_translating = matches!(shared.phase, Phase::Translating);
         Advice {
+            is_settled: is_translating || shared.is_quiet() && usable.is_some(),
             code: usable,
-            is_settled: shared.is_quiet() && !awaits_better,
         }
     }
 
