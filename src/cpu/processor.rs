@@ -102,12 +102,7 @@ impl<D: Devices> Cpu<D> {
             let pause = self.step();
             let (next, touched_devices) =
                 (self.registers().pc, self.reference.bus().touched_devices);
-            let event = Event {
-                pc,
-                next,
-                bytes,
-                touched_devices,
-            };
+            let event = Event::new(pc, bytes, next, touched_devices);
             if let Some(rest) = self
                 .fast
                 .as_mut()

@@ -10,6 +10,7 @@ mod cell;
 mod code;
 mod emit;
 mod instruction;
+mod log;
 mod plan;
 mod profile;
 mod translator;
@@ -19,24 +20,24 @@ use std::sync::Arc;
 use super::address_set::AddressSet;
 use super::{Memory, Registers};
 use code::Code;
-pub(super) use profile::Event;
+pub(super) use log::Event;
+use log::Log;
 pub use translator::translation_failure;
 use translator::{Advice, Translator};
 
-/// Instructions interpreted between reports to the translator.
-const LOG_LENGTH: usize = 2048;
 /// Getting into and out of translated code takes about as long as interpreting this many cycles.
 const ENTRY_COST: i64 = 6;
 /// Cycles for which the fast core stands aside when it has been no help.
-const REST: u64 = 300_000;
+const REST: u64 = 500_000;
 
 /// One processor's use of a translator, for one state of high memory: ROM, or RAM.
 pub(super) struct FastCore {
     translator: Arc<Translator>,
     code: Option<Arc<Code>>,
-    log: Vec<Event>,
+    log: Log,
     /// Cycles saved from interpretation since the log began.
     gain: i64,
+    surveyed: usize,
 }
 
 impl FastCore {
@@ -45,8 +46,9 @@ impl FastCore {
         Self {
             translator: Arc::new(Translator::new(rom)),
             code: None,
-            log: Vec::new(),
+            log: Log::new(),
             gain: 0,
+            surveyed: 0,
         }
     }
 
@@ -73,19 +75,19 @@ impl FastCore {
     /// cycles, so that a program which it can't speed up, such as a decimal loop, isn't slowed either.
     #[inline(always)]
     pub fn record(&mut self, event: Event, traps: &AddressSet) -> Option<u64> {
-        self.log.push(event);
-        if self.log.len() < LOG_LENGTH {
-            None
-        } else {
+        if self.log.add(event) {
             self.report(traps)
+        } else {
+            None
         }
     }
 
     /// Hands the log to the translator, and takes its current translation.
     #[cold]
     fn report(&mut self, traps: &AddressSet) -> Option<u64> {
-        let Advice { code, is_settled } = self.translator.review(&self.log, traps);
-        let was_no_help = std::mem::take(&mut self.gain) < LOG_LENGTH as i64;
+        let Advice { code, is_settled } =
+            self.translator.review(&self.log, &mut self.surveyed, traps);
+        let was_no_help = std::mem::take(&mut self.gain) < self.log.length as i64;
         let is_unchanged = code.as_ref().map(Arc::as_ptr) == self.code.as_ref().map(Arc::as_ptr);
         self.code = code;
         self.log.clear();
@@ -109,8 +111,9 @@ impl Clone for FastCore {
         Self {
             translator: self.translator.clone(),
             code: self.code.clone(),
-            log: Vec::new(),
+            log: Log::new(),
             gain: 0,
+            surveyed: 0,
         }
     }
 }

@@ -1,21 +1,13 @@
 //! What the program has been seen to do: which instructions ran, how often, and where they led.
 
 use super::instruction::{self, Instruction};
+use super::log::{Event, Log};
 use crate::cpu::address_set::AddressSet;
 
 /// Different opcodes remembered at one address, for code that is rewritten or loaded over.
 const MAX_VARIANTS: usize = 4;
 /// Destinations remembered for one return or indirect jump.
 const MAX_TARGETS: usize = 256;
-
-/// One interpreted instruction.
-#[derive(Clone, Copy)]
-pub(in crate::cpu) struct Event {
-    pub pc: u16,
-    pub next: u16,
-    pub bytes: [u8; 3],
-    pub touched_devices: bool,
-}
 
 /// One opcode at one address.
 #[derive(Clone)]
@@ -34,9 +26,9 @@ pub(super) struct Site {
 }
 
 impl Site {
-    fn new(event: &Event) -> Self {
-        let length = instruction::length(event.bytes[0]) as u8;
-        let Event { pc, bytes, .. } = *event;
+    fn new(event: Event) -> Self {
+        let (pc, bytes) = (event.pc(), event.bytes());
+        let length = instruction::length(bytes[0]) as u8;
         Self {
             pc,
             bytes,
@@ -49,29 +41,29 @@ impl Site {
         }
     }
 
-    fn record(&mut self, event: &Event) {
-        self.count += 1;
+    fn record(&mut self, event: Event, count: u64) {
+        self.count += count;
         for index in 1..usize::from(self.length) {
-            if event.bytes[index] != self.bytes[index] && self.rewritten >> index & 1 == 0 {
+            if event.bytes()[index] != self.bytes[index] && self.rewritten >> index & 1 == 0 {
                 self.rewritten |= 1 << index;
                 self.known = false;
             }
         }
-        if event.touched_devices && !self.touched_devices {
+        if event.touched_devices() && !self.touched_devices {
             (self.touched_devices, self.known) = (true, false);
         }
-        if event.next != self.pc.wrapping_add(self.length.into()) {
-            self.record_target(event.next);
+        if event.next() != self.pc.wrapping_add(self.length.into()) {
+            self.record_target(event.next(), count);
         }
     }
 
-    fn record_target(&mut self, target: u16) {
+    fn record_target(&mut self, target: u16, count: u64) {
         if let Some(place) = self.targets.iter().position(|&(known, _)| known == target) {
-            self.targets[place].1 += 1;
+            self.targets[place].1 += count;
             // Common targets drift to the front, where the search finds them soonest.
             self.targets.swap(place, place / 2);
         } else if self.targets.len() < MAX_TARGETS {
-            self.targets.push((target, 1));
+            self.targets.push((target, count));
             self.known = false;
         }
     }
@@ -91,19 +83,21 @@ pub(super) struct Profile {
 
 impl Profile {
     /// Adds the events, and counts those that a new translation could do more for.
-    pub fn record(&mut self, events: &[Event], traps: &AddressSet) -> usize {
+    pub fn record(&mut self, log: &Log, traps: &AddressSet) -> usize {
         self.places.resize(0x10000, 0);
         let mut news = 0;
-        for event in events {
+        for &(event, count) in &log.events {
             let site = self.site_for(event);
-            site.record(event);
-            news += usize::from(!site.known && !traps.contains(event.pc));
+            site.record(event, count as u64);
+            if !site.known && !traps.contains(event.pc()) {
+                news += count;
+            }
         }
         news
     }
 
-    fn site_for(&mut self, event: &Event) -> &mut Site {
-        let place = &mut self.places[usize::from(event.pc)];
+    fn site_for(&mut self, event: Event) -> &mut Site {
+        let place = &mut self.places[usize::from(event.pc())];
         if *place == 0 {
             self.variants.push(Vec::new());
             *place = self.variants.len() as u32;
@@ -111,7 +105,7 @@ impl Profile {
         let variants = &mut self.variants[*place as usize - 1];
         let found = variants
             .iter()
-            .position(|site| site.bytes[0] == event.bytes[0]);
+            .position(|site| site.bytes[0] == event.bytes()[0]);
         let index = found.unwrap_or_else(|| {
             if variants.len() == MAX_VARIANTS {
                 variants.remove(0);

@@ -7,18 +7,21 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 
 use super::code::Code;
+use super::log::Log;
 use super::plan::Plan;
-use super::profile::{Event, Profile};
+use super::profile::Profile;
 use crate::cpu::address_set::AddressSet;
 
-/// Instructions interpreted in a row before a translation, to learn what is hot now.
+/// Instructions that one machine interprets in a row before a translation, to learn what is hot now.
 const SURVEY_LENGTH: usize = 600_000;
-/// Translating an instruction takes about as long as interpreting this many.
-const TRANSLATION_COST: usize = 1000;
+/// Clones that run side by side repeat each other, so it takes this many to end a survey between them.
+const SHARED_SURVEY_LENGTH: usize = 8 * SURVEY_LENGTH;
+/// Surveying and translating an instruction take about as long as interpreting this many.
+const TRANSLATION_COST: usize = 2500;
 /// Meeting something that the translation lacks costs about this many interpreted instructions.
 const DETOUR_LENGTH: usize = 12;
-/// While logs bring nothing new, only one in this many is read.
-const QUIET_SAMPLING: usize = 16;
+/// After this many interpreted instructions with nothing new among them, none is expected.
+const QUIET_LENGTH: usize = 50_000;
 
 static FAILURE: OnceLock<String> = OnceLock::new();
 
@@ -29,7 +32,7 @@ pub fn translation_failure() -> Option<&'static str> {
 }
 
 enum Phase {
-    /// Machines interpret this many more instructions, to refresh the profile.
+    /// Machines interpret at most this many more instructions, to refresh the profile.
     Surveying(usize),
     Translating,
     /// Machines use the translation, and have wasted this many instructions for want of a better.
@@ -40,8 +43,8 @@ struct Shared {
     profile: Profile,
     phase: Phase,
     code: Option<Arc<Code>>,
-    /// Logs since the last that brought something new.
-    quiet_logs: usize,
+    /// Instructions logged since anything new.
+    quiet_for: usize,
 }
 
 /// The answer to a machine's log.
@@ -61,9 +64,9 @@ impl Translator {
     pub fn new(rom: Option<&[u8; 0x10000]>) -> Self {
         let shared = Shared {
             profile: Profile::default(),
-            phase: Phase::Surveying(SURVEY_LENGTH),
+            phase: Phase::Surveying(SHARED_SURVEY_LENGTH),
             code: None,
-            quiet_logs: 0,
+            quiet_for: 0,
         };
         Self {
             rom: rom.map(|memory| Box::new(*memory)),
@@ -75,16 +78,23 @@ impl Translator {
         self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn review(self: &Arc<Self>, log: &[Event], traps: &AddressSet) -> Advice {
+    /// `surveyed` is the machine's own count of instructions in the current survey.
+    pub fn review(self: &Arc<Self>, log: &Log, surveyed: &mut usize, traps: &AddressSet) -> Advice {
         let mut shared = self.lock();
         let usable = shared
             .code
             .clone()
             .filter(|code| !code.covered().intersects(traps));
-        let news = shared.read(log, traps);
+        let news = shared.profile.record(log, traps);
+        shared.quiet_for = if news > 0 {
+            0
+        } else {
+            shared.quiet_for + log.length
+        };
         match shared.phase {
-            Phase::Surveying(left) if left > log.len() => {
-                shared.phase = Phase::Surveying(left - log.len());
+            Phase::Surveying(left) if left > log.length && *surveyed < SURVEY_LENGTH => {
+                *surveyed += log.length;
+                shared.phase = Phase::Surveying(left - log.length);
                 return Advice {
                     code: None,
                     is_settled: false,
@@ -97,25 +107,26 @@ impl Translator {
             Phase::Translating => {}
             Phase::Running(wasted) => {
                 let detours = if usable.is_some() {
-                    log.len().min(news * DETOUR_LENGTH)
+                    log.length.min(news * DETOUR_LENGTH)
                 } else {
-                    log.len()
+                    log.length
                 };
                 shared.phase = Phase::Running(wasted + detours);
                 if wasted > SURVEY_LENGTH.max(shared.profile.size() * TRANSLATION_COST) {
                     shared.profile.age(SURVEY_LENGTH as u64 / 4);
-                    shared.phase = Phase::Surveying(SURVEY_LENGTH);
+                    shared.phase = Phase::Surveying(SHARED_SURVEY_LENGTH);
                 }
             }
         }
+        *surveyed = 0;
         let is_translating = matches!(shared.phase, Phase::Translating);
         Advice {
-            is_settled: is_translating || shared.is_quiet() && usable.is_some(),
+            is_settled: is_translating || shared.quiet_for > QUIET_LENGTH && usable.is_some(),
             code: usable,
         }
     }
 
-    pub fn translate_now(&self, log: &[Event], traps: &AddressSet) -> Option<Arc<Code>> {
+    pub fn translate_now(&self, log: &Log, traps: &AddressSet) -> Option<Arc<Code>> {
         let mut shared = self.lock();
         shared.profile.record(log, traps);
         let profile = shared.snapshot(traps);
@@ -146,23 +157,6 @@ impl Translator {
 }
 
 impl Shared {
-    fn is_quiet(&self) -> bool {
-        self.quiet_logs > QUIET_SAMPLING && !matches!(self.phase, Phase::Surveying(_))
-    }
-
-    /// Adds a log to the profile, and counts its events that a new translation could do more for.
-    fn read(&mut self, log: &[Event], traps: &AddressSet) -> usize {
-        self.quiet_logs += 1;
-        if self.is_quiet() && !self.quiet_logs.is_multiple_of(QUIET_SAMPLING) {
-            return 0;
-        }
-        let news = self.profile.record(log, traps);
-        if news > 0 {
-            self.quiet_logs = 0;
-        }
-        news
-    }
-
     fn snapshot(&mut self, traps: &AddressSet) -> Profile {
         self.profile.mark_translated(traps);
         self.profile.clone()

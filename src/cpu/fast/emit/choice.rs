@@ -62,7 +62,16 @@ impl Emitter<'_> {
                 }
             }
         }
-        arriving.remove(&choice.join).map(|(_, state)| state)
+        let (_, state) = arriving.remove(&choice.join)?;
+        // V is seldom read or overwritten, so a run of choices would otherwise hoard all their operands.
+        if let Some(overflow) = state
+            .cells
+            .get(&Cell::OVERFLOW)
+            .filter(|_| self.plan.live[choice.join].contains(Cell::OVERFLOW))
+        {
+            self.host.settle(overflow.value[0]);
+        }
+        Some(state)
     }
 
     fn merge(

@@ -168,10 +168,11 @@ impl<'a> Host<'a> {
             }
         }
         self.once(Key::Wiring(fields.clone(), flipped), |host| {
-            let parts: Vec<_> = fields.into_iter().map(|field| host.field(field)).collect();
-            let whole = parts[1..]
-                .iter()
-                .fold(parts[0], |whole, &part| host.builder.ins().bor(whole, part));
+            let first = host.field(fields[0]);
+            let whole = fields[1..].iter().fold(first, |whole, &field| {
+                let part = host.field(field);
+                host.builder.ins().bor(whole, part)
+            });
             if flipped == 0 {
                 whole
             } else {
@@ -222,6 +223,13 @@ impl<'a> Host<'a> {
             .or_default()
             .extend(current.map(|block| (block, value)));
         value
+    }
+
+    /// Emits now what a bit comes from, so that its operands needn't stay in registers.
+    pub fn settle(&mut self, bit: Bit) {
+        if bit.constant().is_none() {
+            self.source(bit.source());
+        }
     }
 
     fn source(&mut self, id: SourceId) -> Value {
