@@ -18,6 +18,8 @@ pub struct Pty {
     keyboard: Box<dyn Write>,
     screen: Receiver<Vec<u8>>,
     unread: String,
+    /// The start of a character that a read cut in two.
+    partial: Vec<u8>,
     window: vt100::Parser,
 }
 
@@ -45,6 +47,7 @@ impl Pty {
             keyboard,
             screen,
             unread: String::new(),
+            partial: Vec::new(),
             window: vt100::Parser::default(),
         }
     }
@@ -114,7 +117,14 @@ impl Pty {
             return false;
         };
         self.window.process(&bytes);
-        self.unread += &String::from_utf8_lossy(&bytes).replace('\r', "");
+        self.partial.extend(bytes);
+        let whole = self
+            .partial
+            .utf8_chunks()
+            .next()
+            .map_or("", |chunk| chunk.valid());
+        self.unread += &whole.replace('\r', "");
+        self.partial.drain(..whole.len());
         true
     }
 }

@@ -302,7 +302,8 @@ impl Generator {
             self.emit(&[0xA5, DIAL, 0x29, 0x60, 0x09, 0x09, 0xA0, 0x00]);
             let store = self.pick(&[0x8D, 0x99]);
             self.absolute(store, self.here() + 3);
-            return self.emit(&[0x09, 0x55]);
+            // A running sum keeps one wrong result visible.
+            return self.emit(&[0x09, 0x55, 0x65, 0x40, 0x85, 0x40]);
         }
         let Some(index) = (0..self.operands.len()).choose(&mut self.random) else {
             return;
