@@ -88,6 +88,9 @@ impl<D: Devices> Cpu<D> {
 
     fn run_fast(&mut self, until: u64) -> Option<Pause> {
         while (self.fast_from..until).contains(&self.cycles()) {
+            if self.meets_trap() {
+                return Some(Pause::Trap);
+            }
             // Translated code stops short of `until`, and before any trap or instruction that it can't do.
             self.run_translated(until);
             if self.meets_trap() {
@@ -128,13 +131,15 @@ impl<D: Devices> Cpu<D> {
         let Self {
             fast: Some(fast),
             reference,
+            traps,
             ..
         } = self
         else {
             return;
         };
         let fast = &mut fast[usize::from(reference.bus().memory.shows_rom())];
-        if !fast.has_entry(reference.registers().pc) || reference.is_jammed() {
+        let pc = reference.registers().pc;
+        if !fast.has_entry(pc, traps.contains(pc)) || reference.is_jammed() {
             return;
         }
         let (registers, cycles) = (reference.registers(), reference.cycles());

@@ -16,8 +16,9 @@ type Function = unsafe extern "C" fn(*mut u8, *const u16, i64) -> i64;
 
 pub(super) struct Code {
     function: Function,
-    /// For each address, the number of its entry to the function, or 0.
-    entries: Box<[u16; 0x10000]>,
+    /// For each address, the number of its entry to the function, or 0: first the entries that the
+    /// function may take itself, then those that its caller may, which include the ones at traps.
+    entries: Box<[[u16; 0x10000]; 2]>,
     covered: AddressSet,
     /// Owns the function's memory. The mutex only makes it `Sync`.
     module: Mutex<Option<JITModule>>,
@@ -40,15 +41,19 @@ impl Code {
         module.define_function(id, &mut context)?;
         module.finalize_definitions()?;
 
-        let mut entries = Box::new([0; 0x10000]);
-        for (number, &node) in (1..).zip(&plan.graph.entries) {
-            entries[usize::from(plan.graph[node].instruction.pc)] = number;
-        }
         let mut covered = AddressSet::default();
-        plan.graph
-            .nodes
-            .iter()
-            .for_each(|node| covered.set(node.instruction.pc, true));
+        let mut entries: Box<[_; 2]> = vec![[0; 0x10000]; 2]
+            .try_into()
+            .expect("there are two tables");
+        let graph = &plan.graph;
+        for node in (0..graph.nodes.len()).filter(|node| !graph.resumptions.contains(node)) {
+            covered.set(graph[node].instruction.pc, true);
+        }
+        for (number, &node) in (1..).zip(&graph.entries) {
+            let pc = graph[node].instruction.pc;
+            entries[0][usize::from(pc)] = if covered.contains(pc) { number } else { 0 };
+            entries[1][usize::from(pc)] = number;
+        }
         // SAFETY: `emit::function` gives the function this signature, in the host's C convention.
         let function = unsafe {
             std::mem::transmute::<*const u8, Function>(module.get_finalized_function(id))
@@ -61,9 +66,10 @@ impl Code {
         })
     }
 
+    /// An entry at a trap that has gone is passed over, so that the translator gets to hear of it.
     #[inline(always)]
-    pub fn has_entry(&self, pc: u16) -> bool {
-        self.entries[usize::from(pc)] != 0
+    pub fn has_entry(&self, pc: u16, at_trap: bool) -> bool {
+        self.entries[usize::from(at_trap)][usize::from(pc)] != 0
     }
 
     /// The addresses of the instructions that it executes.
@@ -90,8 +96,14 @@ impl Code {
         // - the block, which is borrowed exclusively, at constant offsets inside it or at an address
         //   that is made of at most 16 bits or was tested to lie below the devices (`emit::access`);
         // - the stack page, at an 8-bit stack pointer or one tested to stay in it (`emit::stack`);
-        // - the table of entries, which it reads at a 16-bit address (`emit::flow`).
-        let left = unsafe { (self.function)(block.as_mut_ptr(), self.entries.as_ptr(), budget) };
+        // - the two tables of entries, which it reads at a 16-bit address (`emit::function`, `emit::flow`).
+        let left = unsafe {
+            (self.function)(
+                block.as_mut_ptr(),
+                self.entries.as_flattened().as_ptr(),
+                budget,
+            )
+        };
         Some((cell::collect(block), (budget - left).cast_unsigned()))
     }
 }

@@ -54,8 +54,10 @@ impl FastCore {
 
     /// Whether there is a translation that can be entered at `pc`.
     #[inline(always)]
-    pub fn has_entry(&self, pc: u16) -> bool {
-        self.code.as_ref().is_some_and(|code| code.has_entry(pc))
+    pub fn has_entry(&self, pc: u16, at_trap: bool) -> bool {
+        self.code
+            .as_ref()
+            .is_some_and(|code| code.has_entry(pc, at_trap))
     }
 
     /// Runs translated code for less than `cycles`, if it can. Returns the registers then and the cycles used.

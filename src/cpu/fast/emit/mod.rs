@@ -69,6 +69,8 @@ pub(super) fn function(
     let [memory, entries, budget] = [(); 3].map(|()| builder.append_block_param(start, I64));
     builder.switch_to_block(start);
     let pc = builder.ins().uload16(I64, IN_BLOCK, memory, PC_HOME as i32);
+    // The caller's entries are in the second table.
+    let pc = builder.ins().iadd_imm_u(pc, 0x10000);
     builder
         .ins()
         .jump(look_up, &[pc, budget].map(BlockArg::Value));

@@ -75,6 +75,11 @@ pub(super) fn build(program: &Program) -> Graph {
     for pc in builder.resumption_points() {
         builder.enter_at(pc);
     }
+    for &step in &program.trapped {
+        let node = builder.add_node(ORIGINAL, step, None);
+        builder.graph.resumptions.push(node);
+        builder.complete();
+    }
     // What remains was running when the profile began.
     for step in program.steps() {
         if !builder.covered.contains(step.instruction.pc) {
@@ -86,6 +91,7 @@ pub(super) fn build(program: &Program) -> Graph {
         .iter()
         .sorted_by_key(|&&pc| Reverse(program.count(pc)));
     builder.graph.entries = entries.map(|&pc| builder.ids[&(ORIGINAL, pc)]).collect();
+    builder.graph.entries.extend(&builder.graph.resumptions);
     builder.graph
 }
 
@@ -124,6 +130,10 @@ impl<'a> Builder<'a> {
     /// Adds an entry, and all the nodes that it leads to.
     fn enter_at(&mut self, pc: u16) {
         self.add_entry(pc);
+        self.complete();
+    }
+
+    fn complete(&mut self) {
         while let Some((node, copy, step)) = self.pending.pop() {
             self.graph.nodes[node].flow = self.flow(copy, step);
         }
@@ -141,21 +151,26 @@ impl<'a> Builder<'a> {
         }
         let mut variant = None;
         for &step in self.program.at(pc).iter().rev() {
-            let (node, instruction) = (self.graph.nodes.len(), step.instruction);
-            let weight = step.site.count as f32 * self.copies[copy].share;
-            self.graph.nodes.push(Node {
-                instruction,
-                flow: Flow::Computed(Vec::new()),
-                weight,
-                variant,
-                choice: None,
-            });
-            self.pending.push((node, copy, step));
+            let node = self.add_node(copy, step, variant);
             self.covered.set(pc, true);
             self.ids.insert((copy, pc), node);
             variant = Some(node);
         }
         variant.map_or(Edge::Exit(pc), Edge::To)
+    }
+
+    fn add_node(&mut self, copy: CopyId, step: Step<'a>, variant: Option<NodeId>) -> NodeId {
+        let (node, instruction) = (self.graph.nodes.len(), step.instruction);
+        let weight = step.site.count as f32 * self.copies[copy].share;
+        self.graph.nodes.push(Node {
+            instruction,
+            flow: Flow::Computed(Vec::new()),
+            weight,
+            variant,
+            choice: None,
+        });
+        self.pending.push((node, copy, step));
+        node
     }
 
     fn new_copy(&mut self, kind: Kind, parent: CopyId, share: f32) -> CopyId {

@@ -83,6 +83,8 @@ pub(in crate::cpu::fast) struct Graph {
     pub nodes: Vec<Node>,
     /// The nodes at which the translation can be entered, hottest first.
     pub entries: Vec<NodeId>,
+    /// Those that are at traps: only the caller may enter there, to carry on after one.
+    pub resumptions: Vec<NodeId>,
 }
 
 impl Index<NodeId> for Graph {

@@ -33,14 +33,16 @@ impl Step<'_> {
 pub(super) struct Program<'a> {
     pub profile: &'a Profile,
     steps: BTreeMap<u16, Vec<Step<'a>>>,
+    /// The instructions at traps, which nothing may lead to.
+    pub trapped: Vec<Step<'a>>,
     /// How many instructions were seen to run.
     pub total: u64,
 }
 
 impl<'a> Program<'a> {
     pub fn new(profile: &'a Profile, traps: &AddressSet, high_is_rom: bool) -> Self {
-        let untrapped = profile.sites().filter(|site| !traps.contains(site.pc));
-        let mut decoded: Vec<_> = untrapped
+        let mut decoded: Vec<_> = profile
+            .sites()
             .filter_map(|site| Some((site.decode(high_is_rom)?, site)))
             .collect();
         decoded.sort_by_key(|(_, site)| Reverse(site.count));
@@ -66,7 +68,10 @@ impl<'a> Program<'a> {
                 .or_default()
                 .push(Step { instruction, site });
         }
+        let at_traps = steps.extract_if(.., |&pc, _| traps.contains(pc));
+        let trapped = at_traps.map(|(_, variants)| variants[0]).collect();
         Self {
+            trapped,
             profile,
             steps,
             total: profile.sites().map(|site| site.count).sum(),
