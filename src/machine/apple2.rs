@@ -313,6 +313,11 @@ impl Machine {
         self.cpu.registers()
     }
 
+    /// After [`Stop::Jammed`], the address of the opcode: the program counter has already passed it.
+    pub(crate) fn jam_address(&self) -> u16 {
+        self.registers().pc.wrapping_sub(1)
+    }
+
     /// Loads the processor's registers.
     pub fn set_registers(&mut self, registers: Registers) {
         if registers.pc != self.registers().pc {

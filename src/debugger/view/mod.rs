@@ -46,7 +46,7 @@ impl Debugger {
             Event::WaitingForKey => format!("The program is waiting for input{in_line}."),
             Event::Jammed => format!(
                 "The opcode at ${:04X} has jammed the processor.",
-                self.machine().registers().pc.wrapping_sub(1)
+                self.machine().jam_address()
             ),
         }
     }

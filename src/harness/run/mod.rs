@@ -120,7 +120,7 @@ impl<'a, H: Host> Run<'a, H> {
                     Request::Key
                 })?,
                 Stop::KeyboardPolled => self.poll()?,
-                Stop::Jammed => Some(Cause::Jammed(self.machine.registers().pc.wrapping_sub(1))),
+                Stop::Jammed => Some(Cause::Jammed(self.machine.jam_address())),
                 Stop::CycleLimit if self.machine.cycles() >= limit => Some(Cause::CycleLimit),
                 Stop::CycleLimit => {
                     slice_end += SLICE;

@@ -118,7 +118,7 @@ impl<P> Block<'_, P> {
                     ));
                 }
                 Stop::Jammed => {
-                    return Err(early(Cause::Jammed(machine.registers().pc.wrapping_sub(1))));
+                    return Err(early(Cause::Jammed(machine.jam_address())));
                 }
                 Stop::WaitingForKey | Stop::KeyboardPolled => {
                     return Err(format!(
