@@ -7,7 +7,8 @@ use std::time::Duration;
 use itertools::{Itertools, iproduct};
 use quick_xml::escape::escape;
 
-use crate::desk::{AWKWARD_NAMES, Desk, SMALL_REPLAY, bent};
+use crate::report_support::{AWKWARD_NAMES, SMALL_REPLAY, bent};
+use crate::support::Folder;
 
 /// Measures the report in each frame, then replaces the page with a line for each fault.
 const INSPECTOR: &str = r##"<script>onload = () => {
@@ -46,9 +47,9 @@ fn chromium() -> Option<PathBuf> {
 }
 
 /// Chromium's sandbox refuses to start for root. A new folder belongs to whoever made it.
-fn is_root(desk: &Desk) -> bool {
+fn is_root(folder: &Folder) -> bool {
     #[cfg(unix)]
-    return std::os::unix::fs::MetadataExt::uid(&desk.path().metadata().unwrap()) == 0;
+    return std::os::unix::fs::MetadataExt::uid(&folder.root().metadata().unwrap()) == 0;
     #[cfg(not(unix))]
     false
 }
@@ -56,11 +57,11 @@ fn is_root(desk: &Desk) -> bool {
 #[test]
 fn reports_fit_every_screen_with_no_console_errors() {
     let Some(chromium) = chromium() else {
-        return eprintln!("left out: the checks that need chromium on PATH");
+        return crate::support::leave_out("chromium on PATH");
     };
-    let desk = Desk::new();
-    desk.write_trials("names.csv", AWKWARD_NAMES, bent);
-    desk.write_trials("huge.csv", ["a"], |angle, trial| 9e11 + bent(angle, trial));
+    let folder = Folder::new();
+    folder.write_trials("names.csv", AWKWARD_NAMES, bent);
+    folder.write_trials("huge.csv", ["a"], |angle, trial| 9e11 + bent(angle, trial));
     let commands = [
         SMALL_REPLAY,
         "simulate --subjects 300 --target 0.75",
@@ -70,13 +71,13 @@ fn reports_fit_every_screen_with_no_console_errors() {
         "fit huge.csv --simulations 99",
     ];
     let pages = commands.map(|command| {
-        desk.run(&format!("{command} --report page.html"));
-        (command, escape(desk.read("page.html")).into_owned())
+        folder.run(&format!("{command} --report page.html"));
+        (command, escape(folder.text("page.html")).into_owned())
     });
     let frames = iproduct!(&pages, [360, 1280], ["light", "dark"]).map(|((command, page), width, scheme)| {
         format!(r#"<iframe name="{command}, {width}, {scheme}" width="{width}" style="color-scheme: {scheme}" srcdoc="{page}"></iframe>"#)
     });
-    desk.write(
+    folder.write(
         "frames.html",
         format!(
             r#"<!DOCTYPE html><meta charset="utf-8">{INSPECTOR}{}"#,
@@ -98,13 +99,13 @@ fn reports_fit_every_screen_with_no_console_errors() {
             "--disable-component-update",
             "--disable-sync",
         ])
-        .args(is_root(&desk).then_some("--no-sandbox"))
+        .args(is_root(&folder).then_some("--no-sandbox"))
         .args(["--enable-logging=stderr", "--dump-dom"])
         .arg(format!(
             "--user-data-dir={}",
-            desk.path().join("profile").display()
+            folder.path("profile").display()
         ))
-        .arg(desk.path().join("frames.html"));
+        .arg(folder.path("frames.html"));
     let output = assert_cmd::Command::from_std(browser)
         .timeout(Duration::from_secs(300))
         .output()

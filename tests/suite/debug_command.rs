@@ -1,32 +1,26 @@
 //! `xval debug`, on pipes, and `xval run`'s `--profile` and `--wav`.
 
-use std::fs;
 
 use serde_json::Value;
-use tempfile::TempDir;
 
 use crate::debugger::SUMS;
-use crate::disk_support::Shelf;
-use crate::run_command::outcome;
-
-pub fn folder_with(listing: &str) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("p.bas"), listing).unwrap();
-    folder
-}
+use crate::support::Folder;
 
 #[test]
 fn a_script_reads_as_a_transcript() {
     let script = "\u{FEFF}# A comment\r\nBREAK 110 if S=7\r\n\r\nrun\nprint X\nstack\nstep\nback 2\nlist\nwatch A(1,1)\nbreak\ndelete 1\nc\nvars\ndelete\nc\nhelp\nquit\nvars";
-    let (code, output, errors) = outcome(&folder_with(SUMS), "debug p.bas --echo", script);
+    let (code, output, errors) = Folder::with("p.bas", SUMS).outcome("debug p.bas --echo", script);
     assert_eq!((code, &*errors), (0, ""));
     insta::assert_snapshot!(output);
 }
 
 #[test]
 fn a_waiting_program_takes_the_next_line_unless_it_is_a_command() {
-    let folder = folder_with("10 INPUT \"NAME? \";N$: GET K$: INPUT M$\n20 PRINT N$;K$;M$");
-    let (code, output, _) = outcome(&folder, "debug p.bas", "run\nn\nprint N$\nq\ntype next\n");
+    let folder = Folder::with(
+        "p.bas",
+        "10 INPUT \"NAME? \";N$: GET K$: INPUT M$\n20 PRINT N$;K$;M$",
+    );
+    let (code, output, _) = folder.outcome("debug p.bas", "run\nn\nprint N$\nq\ntype next\n");
     assert!(
         code == 0 && output.starts_with("NAME? N\nN$ = \"N\"\n?"),
         "{output}"
@@ -36,21 +30,21 @@ fn a_waiting_program_takes_the_next_line_unless_it_is_a_command() {
         "{output}"
     );
     assert_eq!(
-        outcome(&folder, "debug p.bas", "run\n").1,
+        folder.outcome("debug p.bas", "run\n").1,
         "NAME? \nThe program is waiting for input in line 10.\n"
     );
 }
 
 #[test]
 fn a_bad_command_or_a_limit_shows_in_the_exit_code() {
-    let folder = folder_with("10 GOTO 10");
-    let (code, output, errors) = outcome(&folder, "debug p.bas", "frob\x1B\nstart\n");
+    let folder = Folder::with("p.bas", "10 GOTO 10");
+    let (code, output, errors) = folder.outcome("debug p.bas", "frob\x1B\nstart\n");
     assert_eq!((code, &*output), (2, " > 10 GOTO 10\n"));
     assert!(
         errors.starts_with("error: line 1 of the commands: there is no command `frob`"),
         "{errors}"
     );
-    let (code, output, _) = outcome(&folder, "debug p.bas --max-cycles 100000", "run\n");
+    let (code, output, _) = folder.outcome("debug p.bas --max-cycles 100000", "run\n");
     assert_eq!(
         (code, output.lines().next()),
         (1, Some("Stopped after 100,000 cycles."))
@@ -59,9 +53,8 @@ fn a_bad_command_or_a_limit_shows_in_the_exit_code() {
 
 #[test]
 fn save_resumes_and_replaces_only_a_saved_machine() {
-    let folder = folder_with(SUMS);
-    let (code, _, errors) = outcome(
-        &folder,
+    let folder = Folder::with("p.bas", SUMS);
+    let (code, _, errors) = folder.outcome(
         "debug p.bas",
         "break 50\nsave m.xval\nrun\nsave m.xval\nsave p.bas\n",
     );
@@ -69,23 +62,25 @@ fn save_resumes_and_replaces_only_a_saved_machine() {
         code == 2 && errors.contains("p.bas exists and is not a saved machine"),
         "{errors}"
     );
+    assert_eq!(folder.text("p.bas"), SUMS);
     assert_eq!(
-        fs::read_to_string(folder.path().join("p.bas")).unwrap(),
-        SUMS
-    );
-    assert_eq!(
-        outcome(&folder, "debug m.xval", "continue").1,
+        folder.outcome("debug m.xval", "continue").1,
         "SUMS7.5\nThe program has finished.\n"
     );
 }
 
 #[test]
 fn a_profile_sums_to_the_total_both_ways() {
-    let folder = folder_with("10 FOR I = 1 TO 20\n255 X = SQR(I)\n256 NEXT\n300 INPUT A: PRINT A");
-    fs::write(folder.path().join("other.rom"), xval::rom::REPACKED_IMAGE).unwrap();
+    let folder = Folder::with(
+        "p.bas",
+        "10 FOR I = 1 TO 20\n255 X = SQR(I)\n256 NEXT\n300 INPUT A: PRINT A",
+    );
+    folder.write("other.rom", xval::rom::REPACKED_IMAGE);
     let json = |options: &str| {
         serde_json::from_str::<Value>(
-            &outcome(&folder, &format!("run p.bas --format json{options}"), "5\n").1,
+            &folder
+                .outcome(&format!("run p.bas --format json{options}"), "5\n")
+                .1,
         )
         .unwrap()
     };
@@ -115,7 +110,7 @@ fn a_profile_sums_to_the_total_both_ways() {
             !rom.is_empty()
         );
     }
-    let (_, output, tables) = outcome(&folder, "run p.bas --profile", "5\n");
+    let (_, output, tables) = folder.outcome("run p.bas --profile", "5\n");
     assert_eq!(output, "?\n5\n");
     assert!(
         tables.lines().nth(1).unwrap().starts_with("255 X = SQR(I)"),
@@ -125,9 +120,12 @@ fn a_profile_sums_to_the_total_both_ways() {
 
 #[test]
 fn the_bell_is_recorded_at_its_pitch_and_length() {
-    let folder = folder_with("10 FOR I = 1 TO 30000: NEXT: PRINT CHR$(7);: PRINT 1 / 0");
-    assert_eq!(outcome(&folder, "run p.bas --wav bell.wav", "").0, 1);
-    let mut wav = hound::WavReader::open(folder.path().join("bell.wav")).unwrap();
+    let folder = Folder::with(
+        "p.bas",
+        "10 FOR I = 1 TO 30000: NEXT: PRINT CHR$(7);: PRINT 1 / 0",
+    );
+    assert_eq!(folder.outcome("run p.bas --wav bell.wav", "").0, 1);
+    let mut wav = hound::WavReader::open(folder.path("bell.wav")).unwrap();
     let rate = wav.spec().sample_rate as usize;
     let samples: Vec<i16> = wav.samples().map(Result::unwrap).collect();
     let start = samples.iter().position(|&sample| sample != 0).unwrap();
@@ -149,15 +147,15 @@ fn the_bell_is_recorded_at_its_pitch_and_length() {
 
 #[test]
 fn disk_writes_reach_the_image_and_are_never_undone_or_lost() {
-    let Some(shelf) = Shelf::with_a2kit() else {
+    let Some(folder) = Folder::with_a2kit() else {
         return;
     };
-    shelf.dos_disk("a.do", "do");
-    shelf.write(
+    folder.dos_disk("a.do", "do");
+    folder.write(
         "p.bas",
         "10 PRINT CHR$(4);\"SAVE ONE\"\n20 PRINT CHR$(4);\"SAVE TWO\"",
     );
-    let refusal = shelf.xval(
+    let refusal = folder.xval(
         "debug p.bas --disk a.do",
         "break 20\nrun\nback\nsave m.xval\n",
         2,
@@ -166,25 +164,25 @@ fn disk_writes_reach_the_image_and_are_never_undone_or_lost() {
         refusal.contains("a disk has been written to since"),
         "{refusal}"
     );
-    assert!(shelf.xval("disk list a.do", "", 0).contains("ONE"));
+    assert!(folder.xval("disk list a.do", "", 0).contains("ONE"));
 
-    let notes = shelf.xval("debug m.xval", "continue\n", 0);
+    let notes = folder.xval("debug m.xval", "continue\n", 0);
     let rescued = notes.trim_end().rsplit(['/', '\\']).next().unwrap();
     assert!(
-        shelf
+        folder
             .xval(&format!("disk list {rescued}"), "", 0)
             .contains("TWO")
     );
-    assert!(!shelf.xval("disk list a.do", "", 0).contains("TWO"));
+    assert!(!folder.xval("disk list a.do", "", 0).contains("TWO"));
 }
 
 #[test]
 fn any_line_end_ends_a_command() {
-    let folder = folder_with("10 INPUT A$: INPUT B$: PRINT A$;\"/\";B$");
+    let folder = Folder::with("p.bas", "10 INPUT A$: INPUT B$: PRINT A$;\"/\";B$");
     for end in ["\n", "\r\n", "\r"] {
         let script = ["run", "", "b", ""].join(end);
         assert_eq!(
-            outcome(&folder, "debug p.bas", &script).1,
+            folder.outcome("debug p.bas", &script).1,
             "?\n?B\n/B\nThe program has finished.\n"
         );
     }

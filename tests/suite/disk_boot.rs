@@ -3,7 +3,8 @@
 use xval::disk::Image;
 use xval::machine::{Config, DiskActivity, Machine, Rom, Stop};
 
-use crate::disk_support::{IMAGE_SIZE, Shelf, assert_has, pattern, two_img};
+use crate::disk_support::{IMAGE_SIZE, pattern, two_img};
+use crate::support::{Folder, assert_has};
 
 /// Where each physical sector lies in a track of a .do image.
 const DOS_ORDER: [usize; 16] = [0, 7, 14, 6, 13, 5, 12, 4, 11, 3, 10, 2, 9, 1, 8, 15];
@@ -108,13 +109,13 @@ fn a_copy_of_the_rom_reads_a_sector_as_prodos_expects() {
 
 #[test]
 fn the_real_prodos_boot_block_loads_a_system_file() {
-    let Some(shelf) = Shelf::with_a2kit() else {
+    let Some(folder) = Folder::with_a2kit() else {
         return;
     };
-    shelf.a2kit("mkdsk -o prodos -v BOOT -t po -d boot.po", "");
-    shelf.a2kit("put -t bin -a 8192 -f PRODOS -d boot.po", pattern(15_000));
-    shelf.a2kit("retype -t sys -a 8192 -f PRODOS -d boot.po", "");
-    let machine = boot_until(&shelf.read("boot.po"), "po", 0x2000);
+    folder.a2kit("mkdsk -o prodos -v BOOT -t po -d boot.po", "");
+    folder.a2kit("put -t bin -a 8192 -f PRODOS -d boot.po", pattern(15_000));
+    folder.a2kit("retype -t sys -a 8192 -f PRODOS -d boot.po", "");
+    let machine = boot_until(&folder.read("boot.po"), "po", 0x2000);
     assert_eq!(machine.memory()[0x2000..][..15_000], pattern(15_000));
 }
 
@@ -134,72 +135,72 @@ const SCRIBBLE: [u8; 26] = [
 
 #[test]
 fn what_an_image_cannot_hold_is_rescued() {
-    let (shelf, image) = (Shelf::new(), disk_with(1, &SCRIBBLE));
-    shelf.write("odd.do", &image);
+    let (folder, image) = (Folder::new(), disk_with(1, &SCRIBBLE));
+    folder.write("odd.do", &image);
     assert_has(
-        &shelf.xval("run --disk odd.do", "", 2),
+        &folder.xval("run --disk odd.do", "", 2),
         "the machine wrote track 0 in a way that this format cannot hold",
     );
-    assert_eq!(shelf.read("odd.do"), image);
+    assert_eq!(folder.read("odd.do"), image);
 
     let original = Image::read(&image, "do").unwrap().disk().to_woz();
-    shelf.write("odd.woz", &original);
-    shelf.xval("run --disk odd.woz", "", 0);
-    assert_ne!(shelf.read("odd.woz"), original);
-    let names = std::fs::read_dir(shelf.folder())
+    folder.write("odd.woz", &original);
+    folder.xval("run --disk odd.woz", "", 0);
+    assert_ne!(folder.read("odd.woz"), original);
+    let names = std::fs::read_dir(folder.root())
         .unwrap()
         .map(|entry| entry.unwrap().file_name().into_string().unwrap());
     let rescued: Vec<_> = names
         .filter(|name| name.starts_with("odd-rescued-"))
-        .map(|name| shelf.read(&name))
+        .map(|name| folder.read(&name))
         .collect();
-    assert_eq!(rescued, [shelf.read("odd.woz")]);
+    assert_eq!(rescued, [folder.read("odd.woz")]);
 }
 
 #[test]
 fn a_protected_disk_is_never_written() {
-    let (shelf, image) = (Shelf::new(), disk_with(1, &SCRIBBLE));
-    shelf.write("locked.2mg", two_img(0, 1 << 31, &image));
-    shelf.write("asked.do", &image);
-    shelf.write("file.do", &image);
-    let mut permissions = shelf.path("file.do").metadata().unwrap().permissions();
+    let (folder, image) = (Folder::new(), disk_with(1, &SCRIBBLE));
+    folder.write("locked.2mg", two_img(0, 1 << 31, &image));
+    folder.write("asked.do", &image);
+    folder.write("file.do", &image);
+    let mut permissions = folder.path("file.do").metadata().unwrap().permissions();
     permissions.set_readonly(true);
-    std::fs::set_permissions(shelf.path("file.do"), permissions).unwrap();
+    std::fs::set_permissions(folder.path("file.do"), permissions).unwrap();
     for disk in ["locked.2mg", "asked.do --read-only", "file.do"] {
         assert_has(
-            &shelf.xval(&format!("run --disk {disk}"), "PRINT 6*7\n", 0),
+            &folder.xval(&format!("run --disk {disk}"), "PRINT 6*7\n", 0),
             "42",
         );
     }
-    assert_eq!(std::fs::read_dir(shelf.folder()).unwrap().count(), 3);
-    assert_eq!(shelf.read("asked.do"), image);
+    assert_eq!(std::fs::read_dir(folder.root()).unwrap().count(), 3);
+    assert_eq!(folder.read("asked.do"), image);
     assert_has(
-        &shelf.xval("run --disk asked.do --disk2 ./asked.do", "", 2),
+        &folder.xval("run --disk asked.do --disk2 ./asked.do", "", 2),
         "in both drives",
     );
 }
 
 #[test]
 fn the_exported_disk_says_that_it_has_no_dos() {
-    let shelf = Shelf::new();
-    shelf.xval("disk export x.dsk", "", 0);
+    let folder = Folder::new();
+    folder.xval("disk export x.dsk", "", 0);
     assert_has(
-        &shelf.xval("run --disk x.dsk", "", 0),
+        &folder.xval("run --disk x.dsk", "", 0),
         "THIS DISK HAS NO DOS",
     );
 }
 
 #[test]
 fn a_disk_that_cannot_boot_is_reported() {
-    let shelf = Shelf::new();
-    shelf.write("unformatted.nib", vec![0; 232_960]);
-    shelf.write("zeros.dsk", vec![0; IMAGE_SIZE]);
+    let folder = Folder::new();
+    folder.write("unformatted.nib", vec![0; 232_960]);
+    folder.write("zeros.dsk", vec![0; IMAGE_SIZE]);
     assert_has(
-        &shelf.xval("run --disk unformatted.nib", "", 1),
+        &folder.xval("run --disk unformatted.nib", "", 1),
         "no readable boot sector",
     );
     assert_has(
-        &shelf.xval("run --disk zeros.dsk", "", 1),
+        &folder.xval("run --disk zeros.dsk", "", 1),
         "entered the Monitor",
     );
 }

@@ -5,8 +5,9 @@ use proptest::prelude::*;
 use xval::applesoft::Program;
 use xval::disk::{self, Image, Volume};
 
-use crate::disk_support::{IMAGE_SIZE, Shelf, assert_has, pattern, reordered, two_img};
+use crate::disk_support::{IMAGE_SIZE, pattern, reordered, two_img};
 use crate::support::seeded;
+use crate::support::{Folder, assert_has};
 
 const LISTING: &str = "10 PRINT 6 * 7\n";
 const VTOC: usize = 17 * 4096;
@@ -70,48 +71,48 @@ fn bad_images_are_refused_with_the_reason() {
 
 #[test]
 fn loops_end_and_names_stay_text() {
-    let (shelf, mut image) = (Shelf::new(), sample());
+    let (folder, mut image) = (Folder::new(), sample());
     image[FIRST_NAME..][..4].copy_from_slice(b"=\x9B[H");
     (2..7).for_each(|entry| image[CATALOG + 11 + 35 * entry] = 0xFF);
     image[CATALOG + 2] = 15;
     image[CATALOG + 13] = 0;
     image[FIRST_LIST + 1..][..2].copy_from_slice(&[18, 15]);
-    shelf.write("loop.dsk", image);
-    let listed = shelf.xval("disk list loop.dsk", "", 1);
+    folder.write("loop.dsk", image);
+    let listed = folder.xval("disk list loop.dsk", "", 1);
     assert_has(&listed, "=^[[HER: 42");
     assert_has(&listed, "loop back to track 17, sector 15");
     assert_has(
-        &shelf.xval("disk list loop.dsk --format csv", "", 1),
+        &folder.xval("disk list loop.dsk --format csv", "", 1),
         "\n'=^[[HER: 42,text,false,2\n",
     );
     assert_has(
-        &shelf.xval("disk get loop.dsk =^[[HER:_42", "", 2),
+        &folder.xval("disk get loop.dsk '=^[[HER: 42'", "", 2),
         "loop back to track 18",
     );
 }
 
 #[test]
 fn a_program_comes_out_as_a_listing_and_runs_by_name() {
-    let shelf = Shelf::new();
-    shelf.write("a:b.dsk", sample());
-    let listing = shelf.xval("disk get a:b.dsk answer:_42", "", 0);
+    let folder = Folder::new();
+    folder.write("a:b.dsk", sample());
+    let listing = folder.xval("disk get a:b.dsk 'answer: 42'", "", 0);
     assert_eq!(
         Program::read(listing.as_bytes()).unwrap(),
         Program::read(LISTING.as_bytes()).unwrap()
     );
-    assert_eq!(shelf.xval("run a:b.dsk:ANSWER:_42", "", 0), "42\n");
+    assert_eq!(folder.xval("run 'a:b.dsk:ANSWER: 42'", "", 0), "42\n");
     assert_has(
-        &shelf.xval("run a:b.dsk:QUESTION", "", 2),
+        &folder.xval("run a:b.dsk:QUESTION", "", 2),
         "no file called \"QUESTION\"",
     );
 }
 
 #[test]
 fn export_holds_the_programs_and_spares_other_work() {
-    let shelf = Shelf::new();
+    let folder = Folder::new();
     for name in ["x.dsk", "x.dsk", "x.woz"] {
-        shelf.xval(&format!("disk export {name}"), "", 0);
-        let volume = volume(&shelf.read(name), "").unwrap();
+        folder.xval(&format!("disk export {name}"), "", 0);
+        let volume = volume(&folder.read(name), "").unwrap();
         let names: Vec<_> = volume.entries.iter().map(|entry| &entry.name).collect();
         assert_eq!(
             names,
@@ -125,21 +126,21 @@ fn export_holds_the_programs_and_spares_other_work() {
         assert_eq!(volume.contents(&volume.entries[0]).unwrap(), source.image());
     }
     assert!(
-        shelf.read("x.dsk")[256..3 * 4096]
+        folder.read("x.dsk")[256..3 * 4096]
             .iter()
             .all(|&byte| byte == 0),
         "the tracks for DOS are empty"
     );
-    shelf.write("mine.dsk", sample());
-    assert_has(&shelf.xval("disk export mine.dsk", "", 2), "--force");
-    assert_eq!(shelf.read("mine.dsk"), sample());
-    shelf.xval("disk export mine.dsk --force", "", 0);
-    assert_eq!(shelf.read("mine.dsk"), shelf.read("x.dsk"));
+    folder.write("mine.dsk", sample());
+    assert_has(&folder.xval("disk export mine.dsk", "", 2), "--force");
+    assert_eq!(folder.read("mine.dsk"), sample());
+    folder.xval("disk export mine.dsk --force", "", 0);
+    assert_eq!(folder.read("mine.dsk"), folder.read("x.dsk"));
 }
 
 #[test]
 fn reads_what_a2kit_writes() {
-    let Some(shelf) = Shelf::with_a2kit() else {
+    let Some(folder) = Folder::with_a2kit() else {
         return;
     };
     for (name, options) in [
@@ -150,28 +151,28 @@ fn reads_what_a2kit_writes() {
         ("e.dsk", "-o prodos -v WORK -t do"),
         ("f.po", "-o prodos -v WORK -t po"),
     ] {
-        shelf.a2kit(&format!("mkdsk {options} -d {name}"), "");
-        let folder = if options.contains("prodos") {
+        folder.a2kit(&format!("mkdsk {options} -d {name}"), "");
+        let within = if options.contains("prodos") {
             "SUB/"
         } else {
             ""
         };
-        if !folder.is_empty() {
-            shelf.a2kit(&format!("mkdir -f SUB -d {name}"), "");
+        if !within.is_empty() {
+            folder.a2kit(&format!("mkdir -f SUB -d {name}"), "");
         }
-        shelf.a2kit(
-            &format!("put -t txt -f {folder}NOTE -d {name}"),
+        folder.a2kit(
+            &format!("put -t txt -f {within}NOTE -d {name}"),
             "ONE\nTWO\n",
         );
-        shelf.a2kit(
+        folder.a2kit(
             &format!("put -t bin -a 2048 -f DATA -d {name}"),
             pattern(30_000),
         );
         assert_eq!(
-            shelf.xval(&format!("disk get {name} {folder}NOTE"), "", 0),
+            folder.xval(&format!("disk get {name} {within}NOTE"), "", 0),
             "ONE\nTWO\n"
         );
-        let volume = volume(&shelf.read(name), "").unwrap();
+        let volume = volume(&folder.read(name), "").unwrap();
         assert_eq!(
             volume.contents(volume.find("DATA").unwrap()).unwrap(),
             pattern(30_000),

@@ -1,21 +1,13 @@
 //! Disks for the tests. Those with Apple's code are made when needed by the `a2kit` program, and never kept.
 
-use std::path::{Path, PathBuf};
-use std::{fs, process};
+use std::process;
 
-use tempfile::TempDir;
+use crate::support::Folder;
 
 pub const IMAGE_SIZE: usize = 143_360;
 
-/// A folder of images that lasts as long as one test.
-pub struct Shelf(TempDir);
-
-impl Shelf {
-    pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
-    }
-
-    /// A shelf for a test that needs `a2kit`, or `None` with a note when that is not installed.
+impl Folder {
+    /// A folder for a test that needs `a2kit`, or `None` with a note when that is not installed.
     pub fn with_a2kit() -> Option<Self> {
         let is_installed = process::Command::new("a2kit")
             .arg("--version")
@@ -27,41 +19,10 @@ impl Shelf {
         is_installed.then(Self::new)
     }
 
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    pub fn folder(&self) -> &Path {
-        self.0.path()
-    }
-
-    pub fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.path(name)).unwrap()
-    }
-
-    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        fs::write(self.path(name), contents).unwrap();
-    }
-
-    /// Runs a program in the folder. Arguments are separated by spaces, with `_` for a space within one.
-    fn command(
-        &self,
-        program: &str,
-        arguments: &str,
-        input: impl Into<Vec<u8>>,
-    ) -> assert_cmd::assert::Assert {
-        let arguments = arguments
-            .split(' ')
-            .map(|argument| argument.replace('_', " "));
-        assert_cmd::Command::new(program)
-            .current_dir(self.folder())
-            .args(arguments)
+    pub fn a2kit(&self, arguments: &str, input: impl Into<Vec<u8>>) -> Vec<u8> {
+        assert_cmd::Command::from_std(self.program("a2kit", arguments))
             .write_stdin(input)
             .assert()
-    }
-
-    pub fn a2kit(&self, arguments: &str, input: impl Into<Vec<u8>>) -> Vec<u8> {
-        self.command("a2kit", arguments, input)
             .success()
             .get_output()
             .stdout
@@ -71,21 +32,6 @@ impl Shelf {
     /// Formats a disk that boots DOS 3.3. `kind` is a2kit's name for the format.
     pub fn dos_disk(&self, name: &str, kind: &str) {
         self.a2kit(&format!("mkdsk -o dos33 -v 254 -b -t {kind} -d {name}"), "");
-    }
-
-    /// Runs xval, checks its exit code, and returns standard output followed by standard error.
-    pub fn xval(&self, arguments: &str, input: &str, code: i32) -> String {
-        let outcome = self
-            .command(env!("CARGO_BIN_EXE_xval"), arguments, input)
-            .code(code);
-        String::from_utf8_lossy(
-            &[
-                &outcome.get_output().stdout[..],
-                &outcome.get_output().stderr,
-            ]
-            .concat(),
-        )
-        .into_owned()
     }
 }
 
@@ -115,9 +61,4 @@ pub fn reordered(image: &[u8]) -> Vec<u8> {
         .chunks_mut(16)
         .for_each(|track| track[1..15].reverse());
     image
-}
-
-#[track_caller]
-pub fn assert_has(text: &str, wanted: &str) {
-    assert!(text.contains(wanted), "no {wanted:?} in:\n{text}");
 }

@@ -6,6 +6,8 @@
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use crate::support::{Folder, XVAL};
+
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 struct Example<'a> {
@@ -45,9 +47,9 @@ fn matches(shown: &[&str], printed: &[&str]) -> bool {
 /// Runs a page's commands in turn, in a folder that has what they use of a clone.
 fn check(page: &str) {
     let text = std::fs::read_to_string(Path::new(ROOT).join(page)).unwrap();
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     let shell = |script: &str| {
-        let binary = Path::new(env!("CARGO_BIN_EXE_xval"));
+        let binary = Path::new(XVAL);
         let path = format!(
             "{}:{}",
             binary.parent().unwrap().display(),
@@ -59,7 +61,7 @@ fn check(page: &str) {
             .env("PATH", path)
             .env("ROOT", ROOT);
         shell
-            .current_dir(&folder)
+            .current_dir(folder.root())
             .stdin(Stdio::null())
             .output()
             .unwrap()

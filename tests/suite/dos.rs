@@ -1,7 +1,7 @@
 //! DOS 3.3, booted on our ROMs.
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use xval::cpu::Core;
 use xval::disk::Image;
@@ -9,11 +9,11 @@ use xval::harness::study::{Listing, ReplayOptions, Rig};
 use xval::machine::{Config, DiskActivity, Machine, Rom, Stop};
 use xval::stats::Model;
 
-use crate::disk_support::{Shelf, assert_has};
+use crate::support::{Folder, assert_has};
 
 #[test]
 fn a_program_saved_in_each_format_is_there_next_time() {
-    let Some(shelf) = Shelf::with_a2kit() else {
+    let Some(folder) = Folder::with_a2kit() else {
         return;
     };
     for (name, kind) in [
@@ -23,20 +23,20 @@ fn a_program_saved_in_each_format_is_there_next_time() {
         ("d.woz", "woz2"),
         ("e.2mg", "2mg -w do"),
     ] {
-        shelf.dos_disk(name, kind);
-        let catalog = shelf.xval(
+        folder.dos_disk(name, kind);
+        let catalog = folder.xval(
             &format!("run --disk {name}"),
             "10 PRINT 6*7\nSAVE HELLO\nCATALOG\n",
             0,
         );
         assert_has(&catalog, "DISK VOLUME 254\n\n A 002 HELLO");
         assert_has(
-            &shelf.xval(&format!("run --disk {name}"), "NEW\nLOAD HELLO\nLIST\n", 0),
+            &folder.xval(&format!("run --disk {name}"), "NEW\nLOAD HELLO\nLIST\n", 0),
             "42\n",
         );
-        let tokens = shelf.a2kit(&format!("get -t atok -f HELLO -d {name}"), "");
+        let tokens = folder.a2kit(&format!("get -t atok -f HELLO -d {name}"), "");
         assert_has(
-            &String::from_utf8(shelf.a2kit("detokenize -t atok", tokens)).unwrap(),
+            &String::from_utf8(folder.a2kit("detokenize -t atok", tokens)).unwrap(),
             "PRINT 6 * 7",
         );
     }
@@ -44,79 +44,76 @@ fn a_program_saved_in_each_format_is_there_next_time() {
 
 #[test]
 fn text_files_exec_and_errors_work() {
-    let Some(shelf) = Shelf::with_a2kit() else {
+    let Some(folder) = Folder::with_a2kit() else {
         return;
     };
-    shelf.dos_disk("dos.do", "do");
+    folder.dos_disk("dos.do", "do");
     let program = r#"10 D$ = CHR$(4): PRINT D$"OPEN T": PRINT D$"WRITE T"
         20 FOR I = 1 TO 99: PRINT "PRINT "I"*"I: NEXT: PRINT D$"CLOSE"
         30 PRINT D$"OPEN T": PRINT D$"READ T": ONERR GOTO 50
         40 INPUT A$: N = N + 1: GOTO 40
         50 PRINT D$"CLOSE": PRINT N" LINES TO "A$", ERROR "PEEK(222)"#;
-    shelf.write("text.bas", program);
+    folder.write("text.bas", program);
     assert_eq!(
-        shelf.xval("run --disk dos.do text.bas", "", 0).trim(),
+        folder.xval("run --disk dos.do text.bas", "", 0).trim(),
         "99 LINES TO PRINT 99*99, ERROR 5"
     );
     assert_has(
-        &shelf.xval("disk get dos.do T", "", 0),
+        &folder.xval("disk get dos.do T", "", 0),
         "PRINT 1*1\nPRINT 2*2\n",
     );
-    assert_has(&shelf.xval("run --disk dos.do", "EXEC T\n", 0), "9801\n");
-    shelf.write("fail.bas", r#"10 PRINT CHR$(4)"BLOAD NOTHING""#);
+    assert_has(&folder.xval("run --disk dos.do", "EXEC T\n", 0), "9801\n");
+    folder.write("fail.bas", r#"10 PRINT CHR$(4)"BLOAD NOTHING""#);
     assert_has(
-        &shelf.xval("run --disk dos.do fail.bas", "", 1),
+        &folder.xval("run --disk dos.do fail.bas", "", 1),
         "FILE NOT FOUND",
     );
 }
 
 #[test]
 fn dos_reports_a_protected_disk_and_an_empty_drive() {
-    let Some(shelf) = Shelf::with_a2kit() else {
+    let Some(folder) = Folder::with_a2kit() else {
         return;
     };
-    shelf.dos_disk("dos.do", "do");
-    let before = shelf.read("dos.do");
-    let output = shelf.xval(
+    folder.dos_disk("dos.do", "do");
+    let before = folder.read("dos.do");
+    let output = folder.xval(
         "run --disk dos.do --read-only",
         "10 REM\nSAVE A\nCATALOG,D2\n",
         0,
     );
     assert_has(&output, "WRITE PROTECTED");
     assert_has(&output, "I/O ERROR");
-    assert_eq!(shelf.read("dos.do"), before);
+    assert_eq!(folder.read("dos.do"), before);
 }
 
 #[test]
 fn init_makes_a_disk_that_boots() {
-    let Some(shelf) = Shelf::with_a2kit() else {
+    let Some(folder) = Folder::with_a2kit() else {
         return;
     };
-    shelf.dos_disk("dos.do", "do");
+    folder.dos_disk("dos.do", "do");
     for (name, size) in [("new.po", 143_360), ("new.nib", 232_960)] {
-        shelf.write(name, vec![0; size]);
-        shelf.xval(
+        folder.write(name, vec![0; size]);
+        folder.xval(
             &format!("run --disk dos.do --disk2 {name}"),
             "10 PRINT \"FRESH\"\nINIT GREETING,D2\n",
             0,
         );
-        assert_has(&shelf.xval(&format!("run --disk {name}"), "", 0), "FRESH");
+        assert_has(&folder.xval(&format!("run --disk {name}"), "", 0), "FRESH");
     }
 }
 
 #[test]
 fn work_is_on_file_before_a_kill_and_another_writer_is_not_undone() {
-    let Some(shelf) = Shelf::with_a2kit() else {
+    let Some(folder) = Folder::with_a2kit() else {
         return;
     };
     for is_killed in [true, false] {
         let name = format!("{is_killed}.do");
-        shelf.dos_disk(&name, "do");
-        let mut command = Command::new(env!("CARGO_BIN_EXE_xval"));
-        command
-            .args(["run", "--disk", &name])
-            .current_dir(shelf.folder());
-        let mut child = command
+        folder.dos_disk(&name, "do");
+        let mut child = folder
+            .command(&format!("run --disk {name}"))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
@@ -129,46 +126,46 @@ fn work_is_on_file_before_a_kill_and_another_writer_is_not_undone() {
         if is_killed {
             child.kill().unwrap();
             child.wait().unwrap();
-            assert_has(&shelf.xval(&format!("disk list {name}"), "", 0), "FIRST");
+            assert_has(&folder.xval(&format!("disk list {name}"), "", 0), "FIRST");
         } else {
-            shelf.xval(&format!("run --disk {name}"), "SAVE THEIRS\n", 0);
+            folder.xval(&format!("run --disk {name}"), "SAVE THEIRS\n", 0);
             input.write_all(b"SAVE OURS\n").unwrap();
             drop(input);
             let message = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
-            assert_has(&shelf.xval(&format!("disk list {name}"), "", 0), "THEIRS");
+            assert_has(&folder.xval(&format!("disk list {name}"), "", 0), "THEIRS");
             let rescue = message
                 .split(' ')
                 .find(|word| word.ends_with(".woz"))
                 .unwrap();
             let rescue = rescue.rsplit(std::path::is_separator).next().unwrap();
-            assert_has(&shelf.xval(&format!("disk list {rescue}"), "", 0), "OURS");
+            assert_has(&folder.xval(&format!("disk list {rescue}"), "", 0), "OURS");
         }
     }
 }
 
 #[test]
 fn stopping_in_the_middle_of_a_save_leaves_a_readable_image() {
-    let Some(shelf) = Shelf::with_a2kit() else {
+    let Some(folder) = Folder::with_a2kit() else {
         return;
     };
-    shelf.dos_disk("dos.do", "do");
-    let (blank, keys) = (shelf.read("dos.do"), "10 REM\nSAVE A\n");
+    folder.dos_disk("dos.do", "do");
+    let (blank, keys) = (folder.read("dos.do"), "10 REM\nSAVE A\n");
     let mut machine = Machine::new(&Rom::built_in(), Config::default());
     machine.insert_disk(0, Image::read(&blank, "do").unwrap().disk().clone());
     machine.type_keys(keys);
     while machine.disk_activity() != DiskActivity::Writing {
         assert_eq!(machine.run_for(1000), Stop::CycleLimit);
     }
-    shelf.write("keys", keys);
+    folder.write("keys", keys);
     let halfway = machine.cycles() + 5000;
-    shelf.xval(
+    folder.xval(
         &format!("run --disk dos.do --keys keys --max-cycles {halfway}"),
         "",
         1,
     );
-    assert_ne!(shelf.read("dos.do"), blank);
+    assert_ne!(folder.read("dos.do"), blank);
     assert_eq!(
-        std::fs::read_dir(shelf.folder()).unwrap().count(),
+        std::fs::read_dir(folder.root()).unwrap().count(),
         2,
         "nothing needed rescue"
     );
@@ -176,10 +173,10 @@ fn stopping_in_the_middle_of_a_save_leaves_a_readable_image() {
 
 #[test]
 fn the_cores_agree_through_a_save_and_a_load() {
-    let Some(shelf) = Shelf::with_a2kit() else {
+    let Some(folder) = Folder::with_a2kit() else {
         return;
     };
-    shelf.dos_disk("dos.do", "do");
+    folder.dos_disk("dos.do", "do");
     let [reference, fast] = [Core::Reference, Core::Fast].map(|core| {
         let mut machine = Machine::new(
             &Rom::built_in(),
@@ -190,7 +187,7 @@ fn the_cores_agree_through_a_save_and_a_load() {
         );
         machine.insert_disk(
             0,
-            Image::read(&shelf.read("dos.do"), "do")
+            Image::read(&folder.read("dos.do"), "do")
                 .unwrap()
                 .disk()
                 .clone(),
@@ -205,11 +202,11 @@ fn the_cores_agree_through_a_save_and_a_load() {
 
 #[test]
 fn the_exported_disk_gives_the_same_summary_as_replay() {
-    let Some(shelf) = Shelf::with_a2kit() else {
+    let Some(folder) = Folder::with_a2kit() else {
         return;
     };
-    shelf.dos_disk("dos.do", "do");
-    shelf.xval("disk export xval.dsk", "", 0);
+    folder.dos_disk("dos.do", "do");
+    folder.xval("disk export xval.dsk", "", 0);
     let options = ReplayOptions {
         sources: vec![(Model::Threshold, Listing::replay(Model::Threshold))],
         noise: vec![425.0],
@@ -222,7 +219,7 @@ fn the_exported_disk_gives_the_same_summary_as_replay() {
         "RUN XVAL THRESHOLD SOURCE,D2\n425\n4\n{}\n",
         replay.block_seeds[0]
     );
-    let screen = shelf.xval("run --disk dos.do --disk2 xval.dsk --screen", &typed, 0);
+    let screen = folder.xval("run --disk dos.do --disk2 xval.dsk --screen", &typed, 0);
     let expected = replay.example.screen.join("\n");
     assert_has(
         &screen,

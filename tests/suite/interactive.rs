@@ -2,12 +2,11 @@
 
 use std::fs;
 
-use tempfile::TempDir;
 use vt100::Color;
 
-use crate::debug_command::folder_with;
 use crate::debugger::SUMS;
 use crate::pty::Pty;
+use crate::support::{Folder};
 
 const F2: &str = "\x1BOQ";
 const F3: &str = "\x1BOR";
@@ -22,9 +21,9 @@ const F12: &str = "\x1B[24~";
 const RESTORED: &str = "exit 0, restored";
 
 /// Starts the machine. The shell then tells how it ended, and whether the terminal's settings are as before.
-fn sit(folder: &TempDir, arguments: &str) -> Pty {
+fn sit(folder: &Folder, arguments: &str) -> Pty {
     let mut terminal = Pty::shell(
-        folder.path(),
+        folder.root(),
         &format!(
             "before=$(stty -g); COLORTERM=truecolor sh -c 'echo $$ > pid; exec $XVAL machine {arguments}'; code=$?; \
              test $before = $(stty -g) && echo exit $code, restored; read done"
@@ -49,7 +48,7 @@ fn pasted(text: &str) -> String {
 
 #[test]
 fn type_a_program_break_into_it_step_back_resize_and_quit() {
-    let folder = folder_with("");
+    let folder = Folder::with("p.bas", "");
     let mut terminal = sit(&folder, "");
     terminal.press("10 home: print \"counting\"\r20 for i = 1 to 1e9: gosub 40: nexx\x7Ft\r40 x = i * i: return\rrun\r");
     terminal.see("COUNTING   ");
@@ -81,7 +80,7 @@ fn type_a_program_break_into_it_step_back_resize_and_quit() {
             && !terminal.window().bracketed_paste()
             && !terminal.window().hide_cursor()
     );
-    let saved = fs::read_to_string(folder.path().join("count.bas")).unwrap();
+    let saved = folder.text("count.bas");
     assert_eq!(
         saved,
         "10 HOME: PRINT \"COUNTING\"\n20 FOR I = 1 TO 1E9: GOSUB 40: NEXT\n40 X = I * I: RETURN\n"
@@ -90,7 +89,8 @@ fn type_a_program_break_into_it_step_back_resize_and_quit() {
 
 #[test]
 fn text_and_graphics_are_drawn_in_their_colours() {
-    let folder = folder_with(
+    let folder = Folder::with(
+        "p.bas",
         "10 GR: COLOR= 9: HLIN 0,39 AT 0: COLOR= 6: VLIN 1,39 AT 2: HOME: INVERSE: PRINT \"LO\";: NORMAL: PRINT \"-RES\": GET K$\n\
          20 HGR: HCOLOR= 3: HPLOT 0,0 TO 279,159 TO 0,159 TO 279,0: HOME: VTAB 21: PRINT \"HI-RES\": GET K$",
     );
@@ -114,7 +114,7 @@ fn text_and_graphics_are_drawn_in_their_colours() {
 
 #[test]
 fn true_pixels_are_sent_by_either_protocol() {
-    let folder = folder_with("10 HGR2");
+    let folder = Folder::with("p.bas", "10 HGR2");
     for (protocol, start) in [("kitty", "\x1B_Ga=T"), ("sixel", "\x1BPq")] {
         let mut terminal = sit(&folder, &format!("p.bas --graphics {protocol}"));
         terminal.press("run\r");
@@ -129,7 +129,7 @@ fn a_paste_arrives_whole_or_not_at_all() {
     let listing: String = (1..=300)
         .map(|line| format!("{line} S = S + {line}\n"))
         .collect();
-    let folder = folder_with("");
+    let folder = Folder::with("p.bas", "");
     let mut terminal = sit(&folder, "");
     terminal.press(&pasted("1000 PRINT \u{201C}A\u{201D}\n"));
     terminal.see("nothing was");
@@ -141,17 +141,14 @@ fn a_paste_arrives_whole_or_not_at_all() {
     terminal.see("42000");
     terminal.press(&format!("{F3}\r"));
     terminal.see("Saved");
-    assert_eq!(
-        fs::read_to_string(folder.path().join("program.bas")).unwrap(),
-        listing
-    );
+    assert_eq!(folder.text("program.bas"), listing);
     terminal.press("\x11");
     terminal.see(RESTORED);
 }
 
 #[test]
 fn the_menu_loads_a_program_and_no_file_is_replaced_unasked() {
-    let folder = folder_with(SUMS);
+    let folder = Folder::with("p.bas", SUMS);
     let mut terminal = sit(&folder, "p.bas");
     terminal.press("home: ? 6 * 7\r");
     terminal.see("42");
@@ -164,15 +161,13 @@ fn the_menu_loads_a_program_and_no_file_is_replaced_unasked() {
     terminal.see("p.bas exists");
     terminal.press(&format!("n\x03{F10}"));
     terminal.see(RESTORED);
-    assert_eq!(
-        fs::read_to_string(folder.path().join("p.bas")).unwrap(),
-        SUMS
-    );
+    assert_eq!(folder.text("p.bas"), SUMS);
 }
 
 #[test]
 fn paddles_buttons_reset_and_a_saved_machine() {
-    let folder = folder_with(
+    let folder = Folder::with(
+        "p.bas",
         "10 WAIT -16287,128: PRINT \"AT \"; PDL(0) > 140; PDL(1) < 125: N = 99\n20 GOTO 20",
     );
     let mut terminal = sit(&folder, "p.bas --wav p.wav");
@@ -185,7 +180,7 @@ fn paddles_buttons_reset_and_a_saved_machine() {
     terminal.press(&format!("{F4}\r{F10}"));
     terminal.see(RESTORED);
     assert!(
-        hound::WavReader::open(folder.path().join("p.wav"))
+        hound::WavReader::open(folder.path("p.wav"))
             .unwrap()
             .duration()
             > 0
@@ -198,11 +193,11 @@ fn paddles_buttons_reset_and_a_saved_machine() {
 
 #[test]
 fn a_signal_restores_the_terminal_and_rescues_the_program() {
-    let folder = folder_with("");
+    let folder = Folder::with("p.bas", "");
     let mut terminal = sit(&folder, "");
     terminal.press("10 rem my work\r? 6 * 7\r");
     terminal.see("42");
-    let pid = fs::read_to_string(folder.path().join("pid")).unwrap();
+    let pid = folder.text("pid");
     assert!(
         std::process::Command::new("sh")
             .args(["-c", &format!("kill -HUP {pid}")])
@@ -211,7 +206,7 @@ fn a_signal_restores_the_terminal_and_rescues_the_program() {
             .success()
     );
     terminal.see(RESTORED);
-    let mut files = fs::read_dir(folder.path())
+    let mut files = fs::read_dir(folder.root())
         .unwrap()
         .map(|entry| entry.unwrap().path());
     let rescued = files
@@ -222,8 +217,8 @@ fn a_signal_restores_the_terminal_and_rescues_the_program() {
 
 #[test]
 fn ctrl_c_returns_to_xval_debug_s_prompt() {
-    let folder = folder_with("10 INPUT \"N? \";N: PRINT N * 2\n20 GOTO 20");
-    let mut terminal = Pty::shell(folder.path(), "$XVAL debug p.bas; echo exit $?");
+    let folder = Folder::with("p.bas", "10 INPUT \"N? \";N: PRINT N * 2\n20 GOTO 20");
+    let mut terminal = Pty::shell(folder.root(), "$XVAL debug p.bas; echo exit $?");
     terminal.read_through("(xval) ");
     terminal.press("run\n");
     terminal.read_through("N? ");
@@ -237,13 +232,12 @@ fn ctrl_c_returns_to_xval_debug_s_prompt() {
 
 #[test]
 fn a_program_that_no_listing_can_hold_is_saved_tokenised() {
-    let folder = folder_with("10 REM HI");
+    let folder = Folder::with("p.bas", "10 REM HI");
     let mut terminal = sit(&folder, "p.bas");
     terminal.press("poke 2055, 104: ? 6 * 7\r");
     terminal.see("42");
     terminal.press(&format!("{F3}\x15lower\r"));
     terminal.see("tokenised");
-    let saved =
-        xval::applesoft::Program::read(&fs::read(folder.path().join("lower")).unwrap()).unwrap();
+    let saved = xval::applesoft::Program::read(&folder.read("lower")).unwrap();
     assert_eq!(saved.lines()[0].tokens, b"\xB2 hI");
 }

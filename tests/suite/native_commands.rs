@@ -1,98 +1,48 @@
 //! `xval simulate`, `xval fit` and `xval selection`, as a user runs them.
 
-use std::fs;
+use crate::support::{Folder, assert_has};
 
-use serde_json::Value;
-use tempfile::tempdir;
+const SAMPLE: &str = include_str!("../../docs/samples/rotation.csv");
 
-use crate::support::xval;
-
-const SAMPLE: &str = "docs/samples/rotation.csv";
-
-fn output(arguments: &[&str]) -> String {
-    String::from_utf8(
-        xval()
-            .args(arguments)
-            .assert()
-            .success()
-            .get_output()
-            .stdout
-            .clone(),
-    )
-    .unwrap()
-}
-
-fn refusal(arguments: &[&str]) -> String {
-    String::from_utf8(
-        xval()
-            .args(arguments)
-            .assert()
-            .code(2)
-            .stdout("")
-            .get_output()
-            .stderr
-            .clone(),
-    )
-    .unwrap()
+fn folder() -> Folder {
+    Folder::with("rotation.csv", SAMPLE)
 }
 
 #[test]
 fn the_number_of_jobs_changes_nothing() {
     for command in [
-        &["simulate", "--subjects=70001", "--noise=425"][..],
-        &["selection", "--n=77", "--replicates=20001"],
-        &["fit", SAMPLE, "--simulations=99"],
+        "simulate --subjects=70001 --noise=425",
+        "selection --n=77 --replicates=20001",
+        "fit rotation.csv --simulations=99",
     ] {
-        let [one, five] = ["--jobs=1", "--jobs=5"]
-            .map(|jobs| output(&[command, &[jobs, "--format=json"]].concat()));
-        assert_eq!(one, five);
-        assert_ne!(
-            one,
-            output(&[command, &["--seed=2", "--format=json"]].concat())
-                .replace("\"seed\": 2", "\"seed\": 1")
-        );
+        let with = |option| folder().run(&format!("{command} {option} --format=json"));
+        let one = with("--jobs=1");
+        assert_eq!(one, with("--jobs=5"));
+        assert_ne!(one, with("--seed=2").replace("\"seed\": 2", "\"seed\": 1"));
     }
 }
 
 #[test]
 fn simulate_prints_its_tables() {
-    insta::assert_snapshot!(output(&[
-        "simulate",
-        "--subjects=1000",
-        "--noise=200,850",
-        "--target=0.75"
-    ]));
+    insta::assert_snapshot!(folder().run("simulate --subjects=1000 --noise=200,850 --target=0.75"));
 }
 
 #[test]
 fn selection_prints_its_rates_beside_the_published_ones() {
-    let command = [
-        "selection",
-        "--as-published",
-        "--replicates=200",
-        "--n=10,100",
-    ];
-    insta::assert_snapshot!(output(&command));
-    assert!(
-        output(&[&command[..], &["--format=csv"]].concat())
-            .starts_with("method,n,replicates,rate,standard_error\ncv,10,200,0.73,")
-    );
+    let command = "selection --as-published --replicates=200 --n=10,100";
+    insta::assert_snapshot!(folder().run(command));
+    let csv = folder().run(&format!("{command} --format=csv"));
+    assert!(csv.starts_with("method,n,replicates,rate,standard_error\ncv,10,200,0.73,"));
 }
 
 #[test]
 fn fit_prints_what_the_sample_can_decide() {
-    insta::assert_snapshot!(output(&["fit", SAMPLE]));
+    insta::assert_snapshot!(folder().run("fit rotation.csv"));
 }
 
 #[test]
 fn fit_gives_each_subjects_parameters_as_json() {
-    let json: Value = serde_json::from_str(&output(&[
-        "fit",
-        SAMPLE,
-        "--where=subject=threshold-quiet",
-        "--format=json",
-    ]))
-    .unwrap();
+    let json = folder().json("fit rotation.csv --where=subject=threshold-quiet");
     let subject = &json["subjects"][0];
     assert_eq!(
         (&subject["subject"], &subject["threshold"]["threshold"]),
@@ -105,46 +55,22 @@ fn fit_gives_each_subjects_parameters_as_json() {
 
 #[test]
 fn a_printed_design_runs_as_the_default_does_and_can_be_edited() {
-    let folder = tempdir().unwrap();
-    let path = folder.path().join("design.toml");
-    let command = [
-        "simulate",
-        "--subjects=50",
-        "--design",
-        path.to_str().unwrap(),
-    ];
-    fs::write(
-        &path,
-        format!(
-            "\u{feff}{}",
-            output(&["simulate", "--print-design"]).replace('\n', "\r\n")
-        ),
-    )
-    .unwrap();
-    assert_eq!(output(&command), output(&command[..2]));
-    fs::write(&path, "angles = [90, 0, 30, 60, 120]").unwrap();
-    assert!(output(&command).contains("not defined"));
-    fs::write(&path, "# mine\nangels = [0, 30, 60]").unwrap();
-    let message = refusal(&command);
-    assert!(
-        message.contains("line 2") && message.contains("angels"),
-        "{message}"
-    );
+    let (folder, command) = (Folder::new(), "simulate --subjects=50 --design design.toml");
+    let printed = folder.run("simulate --print-design").replace('\n', "\r\n");
+    folder.write("design.toml", format!("\u{feff}{printed}"));
+    assert_eq!(folder.run(command), folder.run("simulate --subjects=50"));
+    folder.write("design.toml", "angles = [90, 0, 30, 60, 120]");
+    assert_has(&folder.run(command), "not defined");
+    folder.write("design.toml", "# mine\nangels = [0, 30, 60]");
+    let message = folder.refusal(command);
+    assert_has(&message, "line 2");
+    assert_has(&message, "angels");
 }
 
 #[test]
 fn per_subject_rows_average_to_the_summary() {
-    let folder = tempdir().unwrap();
-    let path = folder.path().join("subjects.csv");
-    let summary = output(&[
-        "simulate",
-        "--source=linear",
-        "--noise=650",
-        "--subjects=501",
-        "--format=csv",
-        "--per-subject",
-        path.to_str().unwrap(),
-    ]);
+    let folder = Folder::new();
+    let summary = folder.run("simulate --source=linear --noise=650 --subjects=501 --format=csv --per-subject subjects.csv");
     let column = |text: &str, name: &str| -> Vec<f64> {
         let index = text
             .lines()
@@ -158,7 +84,7 @@ fn per_subject_rows_average_to_the_summary() {
             .map(|row| row.split(',').nth(index).unwrap().parse().unwrap())
             .collect()
     };
-    let rows = fs::read_to_string(path).unwrap();
+    let rows = folder.text("subjects.csv");
     assert_eq!(column(&rows, "subject").last(), Some(&501.0));
     for name in ["conv_linear", "cv_threshold", "set_r"] {
         assert!(
@@ -170,33 +96,35 @@ fn per_subject_rows_average_to_the_summary() {
 
 #[test]
 fn bad_input_is_refused_before_any_work() {
-    assert!(
-        refusal(&[
-            "simulate",
-            "--subjects=1000000000000",
-            "--per-subject=no/such/folder.csv"
-        ])
-        .contains("can't write")
-    );
-    assert!(refusal(&["simulate", "--noise", "-5"]).contains("above 0"));
-    assert!(refusal(&["simulate", "--target=75"]).contains("between 0 and 1"));
-    assert!(refusal(&["selection", "--n=5"]).contains("from 6"));
-    assert!(refusal(&["fit", SAMPLE, "--where=subject=nobody"]).contains("subject=linear-quiet"));
+    for (command, cause) in [
+        (
+            "simulate --subjects=1000000000000 --per-subject=no/such/folder.csv",
+            "can't write",
+        ),
+        ("simulate --noise -5", "above 0"),
+        ("simulate --target=75", "between 0 and 1"),
+        ("selection --n=5", "from 6"),
+        (
+            "fit rotation.csv --where=subject=nobody",
+            "subject=linear-quiet",
+        ),
+    ] {
+        assert_has(&folder().refusal(command), cause);
+    }
 }
 
 #[test]
 fn a_subjects_name_stays_text() {
-    let folder = tempdir().unwrap();
-    let path = folder.path().join("names.csv");
-    fs::write(
-        &path,
-        fs::read_to_string(SAMPLE)
-            .unwrap()
-            .replace("linear-quiet", "=1+1")
-            .replace("linear-noisy", "\u{1b}[2J"),
-    )
-    .unwrap();
-    let command = ["fit", path.to_str().unwrap(), "--simulations=8"];
-    assert!(!output(&command).contains('\u{1b}'));
-    assert!(output(&[&command[..], &["--format=csv"]].concat()).contains("\n'=1+1,subject,16,64,"));
+    let names = SAMPLE
+        .replace("linear-quiet", "=1+1")
+        .replace("linear-noisy", "\u{1b}[2J");
+    let (folder, command) = (
+        Folder::with("names.csv", names),
+        "fit names.csv --simulations=8",
+    );
+    assert!(!folder.run(command).contains('\u{1b}'));
+    assert_has(
+        &folder.run(&format!("{command} --format=csv")),
+        "\n'=1+1,subject,16,64,",
+    );
 }

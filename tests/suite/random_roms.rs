@@ -1,12 +1,11 @@
 //! Random bytes as a ROM, or run as code, end with a message: never a crash or a hang.
 
-use std::path::Path;
 use std::time::Duration;
 
 use rand::prelude::*;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::support::xval;
+use crate::support::Folder;
 
 /// Only here so that a hang fails the test instead of stalling it.
 const WATCHDOG: Duration = Duration::from_secs(300);
@@ -20,10 +19,8 @@ fn noise(seed: u64, length: usize) -> Vec<u8> {
         .collect()
 }
 
-fn ends_with_a_message(folder: &Path, arguments: &[&str]) {
-    let output = xval()
-        .current_dir(folder)
-        .args(arguments)
+fn ends_with_a_message(folder: &Folder, arguments: &str) {
+    let output = assert_cmd::Command::from_std(folder.command(arguments))
         .timeout(WATCHDOG)
         .output()
         .unwrap();
@@ -38,23 +35,19 @@ fn ends_with_a_message(folder: &Path, arguments: &[&str]) {
 
 #[test]
 fn as_a_rom() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("one.bas"), "10 PRINT 1\n").unwrap();
+    let folder = Folder::new();
+    folder.write("one.bas", "10 PRINT 1\n");
     for seed in 0..4 {
-        std::fs::write(folder.path().join("noise.rom"), noise(seed, 12_288)).unwrap();
-        for command in [
-            &["run", "one.bas"][..],
-            &["debug", "one.bas"],
-            &["replay", "--blocks", "1"],
-        ] {
-            ends_with_a_message(folder.path(), &[command, &["--rom", "noise.rom"]].concat());
+        folder.write("noise.rom", noise(seed, 12_288));
+        for command in ["run one.bas", "debug one.bas", "replay --blocks 1"] {
+            ends_with_a_message(&folder, &format!("{command} --rom noise.rom"));
         }
     }
 }
 
 #[test]
 fn as_code() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     for seed in 0..8 {
         let data = noise(seed, 400)
             .into_iter()
@@ -62,14 +55,10 @@ fn as_code() {
             .map(|(byte, line)| format!("{line} DATA {byte}\n"));
         // Should the code return, the endless line 20 still makes it an error.
         let program = "10 FOR I = 16384 TO 16783: READ B: POKE I,B: NEXT\n20 CALL 16384: GOTO 20\n";
-        std::fs::write(
-            folder.path().join("noise.bas"),
+        folder.write(
+            "noise.bas",
             data.fold(program.to_owned(), |all, line| all + &line),
-        )
-        .unwrap();
-        ends_with_a_message(
-            folder.path(),
-            &["run", "noise.bas", "--max-cycles", "20000000"],
         );
+        ends_with_a_message(&folder, "run noise.bas --max-cycles 20000000");
     }
 }

@@ -2,30 +2,23 @@
 
 use serde_json::Value;
 
-use crate::support::xval;
+use crate::support::Folder;
 
 const SMALL: &str = "replay --noise 425 --blocks 2 --subjects 3";
 
-/// The exit status, standard output and standard error.
-fn call(words: &str, more: &[&str]) -> (i32, String, String) {
-    let output = xval().args(words.split(' ')).args(more).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (
-        output.status.code().unwrap(),
-        text(output.stdout),
-        text(output.stderr),
-    )
+fn call(words: &str) -> (i32, String, String) {
+    Folder::with("LICENSE", "Not a ROM").outcome(words, "")
 }
 
 fn json(words: &str) -> Value {
-    let (status, output, errors) = call(words, &["--format", "json"]);
+    let (status, output, errors) = call(&format!("{words} --format json"));
     assert_eq!((status, errors.as_str()), (0, ""));
     serde_json::from_str(&output).unwrap()
 }
 
 #[test]
 fn the_table_has_every_section_within_80_columns() {
-    let (_, table, _) = call(SMALL, &[]);
+    let (_, table, _) = call(SMALL);
     assert!(
         table.lines().all(|line| line.chars().count() <= 80),
         "{table}"
@@ -44,7 +37,7 @@ fn json_and_csv_hold_the_same_cells() {
         (&132.into(), &0.into())
     );
     assert!(results["cycles"].as_u64().unwrap() > 12_000_000);
-    let (_, csv, _) = call(SMALL, &["--format", "csv"]);
+    let (_, csv, _) = call(&format!("{SMALL} --format csv"));
     let rows: Vec<Vec<&str>> = csv.lines().map(|row| row.split(',').collect()).collect();
     let header = "source,noise,subjects,conv_linear,conv_threshold,cv_linear,cv_threshold,set_r,conv_wins,cv_wins,margin_r";
     assert_eq!((rows[0].join(","), rows.len()), (header.into(), 3));
@@ -63,9 +56,9 @@ fn the_seed_decides_the_study_and_the_jobs_do_not() {
 
 #[test]
 fn edited_listings_exit_with_1_and_say_why() {
-    let folder = tempfile::tempdir().unwrap();
-    let basic = ["--basic", folder.path().to_str().unwrap()];
-    let (status, _, errors) = call(SMALL, &basic);
+    let folder = Folder::new();
+    let basic = format!("{SMALL} --basic .");
+    let (status, _, errors) = folder.outcome(&basic, "");
     assert!(
         status == 2 && errors.contains("holds no xval-linear-source.bas"),
         "{errors}"
@@ -79,8 +72,8 @@ fn edited_listings_exit_with_1_and_say_why() {
         ),
         ("10 PRINT LOG(0)", "?ILLEGAL QUANTITY ERROR IN 10"),
     ] {
-        std::fs::write(folder.path().join("xval-threshold-source.bas"), listing).unwrap();
-        let (status, _, errors) = call(SMALL, &basic);
+        folder.write("xval-threshold-source.bas", listing);
+        let (status, _, errors) = folder.outcome(&basic, "");
         assert!(status == 1 && errors.contains(message), "{errors}");
     }
 }
@@ -102,7 +95,7 @@ fn bad_input_exits_with_2_and_names_the_cause() {
         ("selection --emulated --as-published", "cannot be used with"),
         ("selection --core reference", "--emulated"),
     ] {
-        let (status, output, errors) = call(words, &[]);
+        let (status, output, errors) = call(words);
         assert!(
             status == 2 && output.is_empty() && errors.contains(cause),
             "{words}: {errors}"
@@ -112,7 +105,7 @@ fn bad_input_exits_with_2_and_names_the_cause() {
 
 #[test]
 fn a_replay_from_power_on_starts_with_its_repeats() {
-    let (status, table, _) = call(SMALL, &["--power-on", "0x58"]);
+    let (status, table, _) = call(&format!("{SMALL} --power-on 0x58"));
     assert!(
         status == 0 && table.starts_with("0 of the 384 random draws were repeats"),
         "{table}"
@@ -126,8 +119,8 @@ fn rnd_reports_one_start_or_all() {
         ["tail", "period", "fresh"].map(|field| one[field].as_u64().unwrap()),
         [15_382, 202, 15_583]
     );
-    assert!(call("rnd --seed 1", &[]).1.contains(".738207502"));
-    insta::assert_snapshot!(call("rnd", &[]).1);
+    assert!(call("rnd --seed 1").1.contains(".738207502"));
+    insta::assert_snapshot!(call("rnd").1);
 }
 
 #[test]
@@ -140,10 +133,10 @@ fn the_emulated_selection_reports_its_comparison() {
     );
     assert_eq!(results["rates"].as_array().unwrap().len(), 14);
 
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     let edited = include_str!("../../basic/model-selection.bas").replace("SQR(-2 *", "SQR(-3 *");
-    std::fs::write(folder.path().join("model-selection.bas"), edited).unwrap();
-    let (status, table, errors) = call(words, &["--basic", folder.path().to_str().unwrap()]);
+    folder.write("model-selection.bas", edited);
+    let (status, table, errors) = folder.outcome(&format!("{words} --basic ."), "");
     assert!(
         status == 1 && table.contains("DISAGREE") && errors.contains("replicate 1"),
         "{errors}"

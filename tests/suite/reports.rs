@@ -7,7 +7,8 @@ use quick_xml::events::Event;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use crate::desk::{AWKWARD_NAMES, Desk, SMALL_REPLAY, bent};
+use crate::report_support::{AWKWARD_NAMES, SMALL_REPLAY, bent};
+use crate::support::{Folder};
 
 fn figures_in(page: &str) -> Vec<&str> {
     page.split("<figure id=\"")
@@ -49,8 +50,8 @@ fn sha256(bytes: impl AsRef<[u8]>) -> String {
 
 #[test]
 fn a_replays_report_holds_the_whole_study() {
-    let desk = Desk::new();
-    let page = desk.page(&format!("{SMALL_REPLAY} --figures out"));
+    let folder = Folder::new();
+    let page = folder.page(&format!("{SMALL_REPLAY} --figures out"));
     let figures = [
         "example-subject",
         "figure-1",
@@ -76,39 +77,40 @@ fn a_replays_report_holds_the_whole_study() {
         .iter()
         .flat_map(|name| [format!("{name}.png"), format!("{name}.svg")]);
     assert_eq!(
-        desk.files("out"),
+        folder.files("out"),
         ["captions.txt".into()]
             .into_iter()
             .chain(files)
             .collect_vec()
     );
     assert_eq!(
-        elements(&desk.read("out/figure-4.svg")),
+        elements(&folder.text("out/figure-4.svg")),
         ["desc", "g", "path", "rect", "style", "svg", "text", "title"]
     );
     assert!(
-        desk.read("out/captions.txt")
+        folder
+            .text("out/captions.txt")
             .contains("xval replay --noise 200,650 --blocks 1 --subjects 4")
     );
 }
 
 #[test]
 fn a_disagreement_is_reported_on_the_page_too() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let listing = fs::read_to_string("basic/xval-linear-source.bas").unwrap();
-    desk.write(
+    folder.write(
         "edited/xval-linear-source.bas",
         listing.replace("14.4", "14.5"),
     );
-    desk.command("replay --source linear --noise 200 --blocks 1 --subjects 2 --basic edited --report page.html").code(1);
-    let page = desk.read("page.html");
+    folder.xval("replay --source linear --noise 200 --blocks 1 --subjects 2 --basic edited --report page.html", "", 1);
+    let page = folder.text("page.html");
     assert!(page.contains("DISAGREE") && page.contains("subject 1") && page.contains("14.5"));
 }
 
 #[test]
 fn the_page_flags_the_published_values_that_the_text_does() {
-    let desk = Desk::new();
-    let text = desk.run("simulate --subjects 20000 --report page.html");
+    let folder = Folder::new();
+    let text = folder.run("simulate --subjects 20000 --report page.html");
     let flagged: usize = text
         .split("Figure 1")
         .next()
@@ -118,13 +120,13 @@ fn the_page_flags_the_published_values_that_the_text_does() {
         .map(|line| line.matches('*').count())
         .sum();
     assert!((1..20).contains(&flagged));
-    assert_eq!(desk.read("page.html").matches("<mark>").count(), flagged);
+    assert_eq!(folder.text("page.html").matches("<mark>").count(), flagged);
 }
 
 #[test]
 fn captions_follow_the_results() {
-    let desk = Desk::new();
-    let page = desk.page("simulate --subjects 20000 --seed 3");
+    let folder = Folder::new();
+    let page = folder.page("simulate --subjects 20000 --seed 3");
     insta::assert_snapshot!(
         figures_in(&page)
             .iter()
@@ -133,11 +135,11 @@ fn captions_follow_the_results() {
     );
 
     // A threshold source that is the line itself can't be told from it at any noise.
-    desk.write(
+    folder.write(
         "same.toml",
         "[threshold]\nlevel = 1034\nthreshold = 0\nslope = 14.4\nintercept = 1034\n",
     );
-    let page = desk.page("simulate --subjects 20000 --design same.toml");
+    let page = folder.page("simulate --subjects 20000 --design same.toml");
     assert!(!caption(&page, "figure-4").contains("own model leads"));
     assert_eq!(
         caption(&page, "figure-4")
@@ -148,12 +150,15 @@ fn captions_follow_the_results() {
     assert!(!page.contains(">Paper<"));
 
     assert!(
-        caption(&desk.page("selection --n 50 --replicates 50"), "selection")
-            .contains("higher is better")
+        caption(
+            &folder.page("selection --n 50 --replicates 50"),
+            "selection"
+        )
+        .contains("higher is better")
     );
     assert!(
         caption(
-            &desk.page("selection --n 50 --replicates 50 --effect 2"),
+            &folder.page("selection --n 50 --replicates 50 --effect 2"),
             "selection"
         )
         .contains("lower is better")
@@ -162,8 +167,8 @@ fn captions_follow_the_results() {
 
 #[test]
 fn a_partial_study_gets_only_the_figures_that_it_can_fill() {
-    let desk = Desk::new();
-    let page = desk.page("simulate --source threshold --noise 300 --subjects 1 --figures out");
+    let folder = Folder::new();
+    let page = folder.page("simulate --source threshold --noise 300 --subjects 1 --figures out");
     assert_eq!(
         figures_in(&page),
         ["example-subject", "figure-1", "figure-4", "methods"]
@@ -173,10 +178,10 @@ fn a_partial_study_gets_only_the_figures_that_it_can_fill() {
 
 #[test]
 fn the_example_is_the_first_simulated_subject() {
-    let desk = Desk::new();
-    let example = &desk
+    let folder = Folder::new();
+    let example = &folder
         .json("simulate --source threshold --noise 200 --subjects 9 --per-subject rows.csv")["example"];
-    let rows = desk.read("rows.csv");
+    let rows = folder.text("rows.csv");
     let slope: f64 = rows
         .lines()
         .nth(1)
@@ -191,20 +196,18 @@ fn the_example_is_the_first_simulated_subject() {
 
 #[test]
 fn a_png_has_ink_where_the_svg_has_a_marker() {
-    let desk = Desk::new();
-    desk.run("simulate --subjects 2000 --figures .");
-    let mut reader = png::Decoder::new(std::io::Cursor::new(
-        fs::read(desk.path().join("figure-2.png")).unwrap(),
-    ))
-    .read_info()
-    .unwrap();
+    let folder = Folder::new();
+    folder.run("simulate --subjects 2000 --figures .");
+    let mut reader = png::Decoder::new(std::io::Cursor::new(folder.read("figure-2.png")))
+        .read_info()
+        .unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
     let width = reader.next_frame(&mut pixels).unwrap().width as usize;
     let pixel =
         |x: f64, y: f64| &pixels[3 * ((3.0 * y) as usize * width + (3.0 * x) as usize)..][..3];
 
     // The panel is the last group, and its triangles are the last path, each starting at its apex.
-    let svg = desk.read("figure-2.svg");
+    let svg = folder.text("figure-2.svg");
     let pair = |text: &str| {
         text.split([' ', ')', 'L'])
             .take(2)
@@ -240,9 +243,9 @@ fn a_png_has_ink_where_the_svg_has_a_marker() {
 
 #[test]
 fn names_stay_text() {
-    let desk = Desk::new();
-    desk.write_trials("<b>.csv", AWKWARD_NAMES, bent);
-    let page = desk.page("fit '<b>.csv' --figures out");
+    let folder = Folder::new();
+    folder.write_trials("<b>.csv", AWKWARD_NAMES, bent);
+    let page = folder.page("fit '<b>.csv' --figures out");
     assert!(page.contains("&lt;script&gt;alert(1)&lt;/script&gt;") && page.contains("参加者一号"));
     assert!(
         !page.contains("<script")
@@ -251,19 +254,23 @@ fn names_stay_text() {
             && !page.contains(['\u{7}', '\u{202e}'])
     );
     for number in 1..=AWKWARD_NAMES.len() {
-        let svg = desk.read(&format!("out/subject-{number:03}.svg"));
+        let svg = folder.text(&format!("out/subject-{number:03}.svg"));
         assert_eq!(
             elements(&svg),
             ["desc", "g", "path", "rect", "style", "svg", "text", "title"]
         );
     }
-    assert_eq!(desk.files("."), ["<b>.csv", "out", "page.html"]);
-    assert!(desk.run("fit '<b>.csv' --format csv").contains("\n'=1+1,"));
+    assert_eq!(folder.files("."), ["<b>.csv", "out", "page.html"]);
+    assert!(
+        folder
+            .run("fit '<b>.csv' --format csv")
+            .contains("\n'=1+1,")
+    );
 }
 
 #[test]
 fn flat_and_extreme_times_are_drawn() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let times: [fn(f64, usize) -> f64; 5] = [
         |_, _| 500.0,
         |_, _| 0.0,
@@ -272,8 +279,8 @@ fn flat_and_extreme_times_are_drawn() {
         |angle, trial| 9e11 + bent(angle, trial),
     ];
     for time in times {
-        desk.write_trials("trials.csv", ["a", "b"], time);
-        let page = desk.page("fit trials.csv --simulations 50 --figures out");
+        folder.write_trials("trials.csv", ["a", "b"], time);
+        let page = folder.page("fit trials.csv --simulations 50 --figures out");
         assert!(figures_in(&page).contains(&"subject-002"));
         assert!(!page.contains("NaN") && !page.contains(">inf"));
     }
@@ -281,27 +288,27 @@ fn flat_and_extreme_times_are_drawn() {
 
 #[test]
 fn a_thousand_subjects_are_all_drawn_in_a_page_that_can_be_mailed() {
-    let desk = Desk::new();
-    desk.write_trials(
+    let folder = Folder::new();
+    folder.write_trials(
         "many.csv",
         (1..=1000).map(|number| format!("s{number}")),
         bent,
     );
-    let page = desk.page("fit many.csv --simulations 16");
+    let page = folder.page("fit many.csv --simulations 16");
     assert_eq!(page.matches(": Response time against").count(), 1001);
     assert!(page.len() < 6_000_000, "{}", page.len());
 }
 
 #[test]
 fn provenance_holds_hashes_and_no_folder() {
-    let desk = Desk::new();
-    desk.write_trials("private/my trials.csv", ["a"], bent);
-    let file = desk.path().join("private/my trials.csv");
+    let folder = Folder::new();
+    folder.write_trials("private/my trials.csv", ["a"], bent);
+    let file = folder.path("private/my trials.csv");
     let command = format!(
         "fit '{}' --seed 5 --where subject=a --jobs 2 --figures private/out",
         file.display()
     );
-    let (record, page) = (&desk.json(&command)["provenance"], desk.page(&command));
+    let (record, page) = (&folder.json(&command)["provenance"], folder.page(&command));
     assert_eq!(
         record["command"],
         "xval fit 'my trials.csv' --where 'subject=a' --seed 5"
@@ -318,22 +325,22 @@ fn provenance_holds_hashes_and_no_folder() {
     assert!(page.contains(&hash));
     for shared in [
         page,
-        desk.read("private/out/captions.txt"),
-        desk.read("private/out/overall.svg"),
+        folder.text("private/out/captions.txt"),
+        folder.text("private/out/overall.svg"),
         record.to_string(),
     ] {
-        assert!(!shared.contains("private") && !shared.contains(desk.path().to_str().unwrap()));
+        assert!(!shared.contains("private") && !shared.contains(folder.root().to_str().unwrap()));
     }
 
-    let record = &desk.json("replay --source linear --noise 200 --blocks 1 --subjects 2 --seed 4")
-        ["provenance"];
+    let record = &folder
+        .json("replay --source linear --noise 200 --blocks 1 --subjects 2 --seed 4")["provenance"];
     assert_eq!(
         record["rom"]["sha256"],
         sha256(xval::machine::Rom::built_in().bytes())
     );
     assert_eq!(
         record["listings"][0]["sha256"],
-        sha256(desk.run(&format!(
+        sha256(folder.run(&format!(
             "list '{}/basic/xval-linear-source.bas'",
             env!("CARGO_MANIFEST_DIR")
         )))
@@ -346,8 +353,8 @@ fn provenance_holds_hashes_and_no_folder() {
 
 #[test]
 fn the_recorded_command_repeats_the_run() {
-    let desk = Desk::new();
-    desk.write_trials("-odd name.csv", ["a", "b"], bent);
+    let folder = Folder::new();
+    folder.write_trials("-odd name.csv", ["a", "b"], bent);
     for command in [
         "fit './-odd name.csv' --where subject=a --where subject=b --pool --simulations 50",
         "selection --n 30,10 --effect -0.5 --replicates 40 --as-published -j 1",
@@ -355,10 +362,10 @@ fn the_recorded_command_repeats_the_run() {
         "simulate --noise 300,100 --subjects 99 --seed 8 --per-subject rows.csv",
         "replay --power-on '$A5' --blocks 1 --subjects 2 --noise 425 --core reference",
     ] {
-        let results = desk.json(command);
+        let results = folder.json(command);
         let recorded = results["provenance"]["command"].as_str().unwrap();
         assert_eq!(
-            desk.json(recorded.strip_prefix("xval ").unwrap()),
+            folder.json(recorded.strip_prefix("xval ").unwrap()),
             results,
             "{recorded}"
         );
@@ -367,9 +374,9 @@ fn the_recorded_command_repeats_the_run() {
 
 #[test]
 fn a_path_that_cannot_be_written_is_refused_before_the_work() {
-    let desk = Desk::new();
-    desk.write_trials("trials.csv", ["a"], bent);
-    let trials = desk.read("trials.csv");
+    let folder = Folder::new();
+    folder.write_trials("trials.csv", ["a"], bent);
+    let trials = folder.text("trials.csv");
     // Each of these would run for hours.
     for command in [
         "simulate --subjects 100000000000",
@@ -377,47 +384,51 @@ fn a_path_that_cannot_be_written_is_refused_before_the_work() {
         "replay --power-on 0 --subjects 10000",
     ] {
         assert!(
-            desk.refusal(&format!("{command} --report missing/page.html"))
+            folder
+                .refusal(&format!("{command} --report missing/page.html"))
                 .contains("can't write missing/page.html")
         );
         assert!(
-            desk.refusal(&format!("{command} --figures trials.csv"))
+            folder
+                .refusal(&format!("{command} --figures trials.csv"))
                 .contains("not a folder")
         );
     }
     assert!(
-        desk.refusal("fit trials.csv --report ./trials.csv")
+        folder
+            .refusal("fit trials.csv --report ./trials.csv")
             .contains("already uses")
     );
     assert!(
-        desk.refusal("simulate --per-subject same --report same")
+        folder
+            .refusal("simulate --per-subject same --report same")
             .contains("already uses")
     );
-    assert_eq!(desk.read("trials.csv"), trials);
+    assert_eq!(folder.text("trials.csv"), trials);
 }
 
 #[cfg(unix)]
 #[test]
 fn an_interrupted_run_leaves_the_old_report_whole() {
-    let desk = Desk::new();
-    desk.write("page.html", "the old report");
+    let folder = Folder::new();
+    folder.write("page.html", "the old report");
     let script =
         "TERM=xterm $XVAL simulate --subjects 100000000000 --report page.html; echo stopped";
-    let mut terminal = crate::pty::Pty::shell(desk.path(), script);
+    let mut terminal = crate::pty::Pty::shell(folder.root(), script);
     terminal.read_through("subjects");
     terminal.press("\x03");
     terminal.read_through("stopped");
-    assert_eq!(desk.files("."), ["page.html"]);
-    assert_eq!(desk.read("page.html"), "the old report");
+    assert_eq!(folder.files("."), ["page.html"]);
+    assert_eq!(folder.text("page.html"), "the old report");
 }
 
 #[cfg(unix)]
 #[test]
 fn plots_are_drawn_at_a_terminal_and_not_in_a_pipe() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let shown = |command: &str| {
         crate::pty::Pty::shell(
-            desk.path(),
+            folder.root(),
             &format!("$XVAL {command} 2>/dev/null; echo finished"),
         )
         .read_through("finished")
@@ -442,6 +453,6 @@ fn plots_are_drawn_at_a_terminal_and_not_in_a_pipe() {
             !plots.is_empty() && plots.iter().all(|line| line.chars().count() <= 80),
             "{screen}"
         );
-        assert!(!desk.run(command).contains(['│', '○']));
+        assert!(!folder.run(command).contains(['│', '○']));
     }
 }

@@ -3,7 +3,7 @@
 use xval::machine::Rom;
 use xval::rom;
 
-use crate::disk_support::{Shelf, assert_has};
+use crate::support::{Folder, assert_has};
 
 #[test]
 fn dumps_with_the_slots_space_give_the_same_rom() {
@@ -30,23 +30,23 @@ fn other_dumps_are_refused_with_the_reason() {
 
 #[test]
 fn exported_chips_make_up_the_rom_and_can_be_run() {
-    let shelf = Shelf::new();
-    shelf.xval("rom export whole.rom --chips chips", "", 0);
+    let folder = Folder::new();
+    folder.xval("rom export whole.rom --chips chips", "", 0);
     let chips = ["d0", "d8", "e0", "e8", "f0", "f8"]
-        .map(|socket| shelf.read(&format!("chips/xval-{socket}.bin")));
+        .map(|socket| folder.read(&format!("chips/xval-{socket}.bin")));
     assert_eq!(
-        (&chips.concat()[..], &shelf.read("whole.rom")[..]),
+        (&chips.concat()[..], &folder.read("whole.rom")[..]),
         (&rom::IMAGE[..], &rom::IMAGE[..])
     );
-    shelf.write("a.bas", "10 PRINT 6*7");
-    assert_eq!(shelf.xval("run a.bas --rom chips", "", 0), "42\n");
-    std::fs::remove_file(shelf.path("chips/xval-e8.bin")).unwrap();
-    assert_has(&shelf.xval("run a.bas --rom chips", "", 2), "named for e8");
+    folder.write("a.bas", "10 PRINT 6*7");
+    assert_eq!(folder.xval("run a.bas --rom chips", "", 0), "42\n");
+    std::fs::remove_file(folder.path("chips/xval-e8.bin")).unwrap();
+    assert_has(&folder.xval("run a.bas --rom chips", "", 2), "named for e8");
 }
 
 #[test]
 fn the_listing_accounts_for_every_byte() {
-    let listing = Shelf::new().xval("rom listing", "", 0);
+    let listing = Folder::new().xval("rom listing", "", 0);
     assert_has(&listing, "\nFDED  6C 36 00      jmp (OUTPUT_HOOK)\n");
     let free = (0xD000..=0xFFFF)
         .filter(|&address| rom::line_at(address).is_none())

@@ -1,44 +1,20 @@
 //! `xval run`, `check` and `list` on files and pipes.
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
 use xval::applesoft::Program;
 use xval::machine::video::PALETTE;
 
-use crate::support::xval;
-
-/// A folder whose file `p` holds `contents`.
-fn folder_with(contents: impl AsRef<[u8]>) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("p"), contents).unwrap();
-    folder
-}
-
-/// The exit status, standard output and standard error.
-pub fn outcome(folder: &TempDir, arguments: &str, input: &str) -> (i32, String, String) {
-    let output = xval()
-        .current_dir(folder)
-        .args(arguments.split(' '))
-        .write_stdin(input)
-        .output()
-        .unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (
-        output.status.code().unwrap(),
-        text(output.stdout),
-        text(output.stderr),
-    )
-}
+use crate::support::{Folder, XVAL};
 
 #[test]
 fn output_alone_goes_to_standard_output_on_either_core() {
-    let folder = folder_with("10 input n\n20 print n * 2\n");
+    let folder = Folder::with("p", "10 input n\n20 print n * 2\n");
     for core in ["reference", "fast"] {
         assert_eq!(
-            outcome(&folder, &format!("run p --core {core}"), "21\n"),
+            folder.outcome(&format!("run p --core {core}"), "21\n"),
             (0, "?\n42\n".into(), String::new())
         );
     }
@@ -47,7 +23,7 @@ fn output_alone_goes_to_standard_output_on_either_core() {
 #[test]
 fn an_error_names_the_file_the_line_and_its_text() {
     let (status, output, error) =
-        outcome(&folder_with("10 print 1\n\n20 print 1/0\n"), "run p", "");
+        Folder::with("p", "10 print 1\n\n20 print 1/0\n").outcome("run p", "");
     assert_eq!((status, &output[..]), (1, "1\n"));
     insta::assert_snapshot!(error, @r"
     error: ?DIVISION BY ZERO ERROR IN 20
@@ -79,7 +55,7 @@ fn each_ending_has_its_status_and_message() {
             "can't write missing/a.png",
         ),
     ] {
-        let (actual, _, error) = outcome(&folder_with(listing), arguments, "");
+        let (actual, _, error) = Folder::with("p", listing).outcome(arguments, "");
         assert!(
             actual == status && error.contains(message),
             "{listing}: {actual}, {error}"
@@ -89,9 +65,9 @@ fn each_ending_has_its_status_and_message() {
 
 #[test]
 fn a_rom_that_does_not_boot_is_refused() {
-    let folder = folder_with("10 END");
-    std::fs::write(folder.path().join("rom"), [0xEA; 12288]).unwrap();
-    let (status, _, error) = outcome(&folder, "run p --rom rom", "");
+    let folder = Folder::with("p", "10 END");
+    folder.write("rom", [0xEA; 12288]);
+    let (status, _, error) = folder.outcome("run p --rom rom", "");
     assert!(
         status == 2 && error.contains("does not reach Applesoft's ] prompt"),
         "{error}"
@@ -100,13 +76,12 @@ fn a_rom_that_does_not_boot_is_refused() {
 
 #[test]
 fn the_screen_is_as_the_program_left_it() {
-    let folder = folder_with("10 PRINT \"TOP\": VTAB 24: HTAB 3: PRINT \"END\";");
+    let folder = Folder::with("p", "10 PRINT \"TOP\": VTAB 24: HTAB 3: PRINT \"END\";");
     assert_eq!(
-        outcome(&folder, "run p --screen", "").1,
+        folder.outcome("run p --screen", "").1,
         format!("TOP{}  END\n", "\n".repeat(23))
     );
-    let report: Value =
-        serde_json::from_str(&outcome(&folder, "run p --format json", "").1).unwrap();
+    let report: Value = serde_json::from_str(&folder.outcome("run p --format json", "").1).unwrap();
     assert_eq!(
         [&report["end"], &report["output"], &report["screen"][23]],
         ["finished", "TOP\n  END", "  END"]
@@ -115,9 +90,9 @@ fn the_screen_is_as_the_program_left_it() {
 
 #[test]
 fn a_screenshot_shows_the_graphics() {
-    let folder = folder_with("10 HGR: HCOLOR= 5: HPLOT 0,10 TO 279,10");
-    assert_eq!(outcome(&folder, "run p --screenshot p.png", "").0, 0);
-    let file = std::io::Cursor::new(std::fs::read(folder.path().join("p.png")).unwrap());
+    let folder = Folder::with("p", "10 HGR: HCOLOR= 5: HPLOT 0,10 TO 279,10");
+    assert_eq!(folder.outcome("run p --screenshot p.png", "").0, 0);
+    let file = std::io::Cursor::new(folder.read("p.png"));
     let mut pixels = vec![0; 560 * 384 * 3];
     png::Decoder::new(file)
         .read_info()
@@ -133,11 +108,8 @@ fn a_screenshot_shows_the_graphics() {
 
 #[test]
 fn raw_keys_give_a_record() {
-    let (status, output, _) = outcome(
-        &folder_with("HOME\nGR: ?PEEK(49248)\n"),
-        "run --keys p --format json",
-        "",
-    );
+    let (status, output, _) =
+        Folder::with("p", "HOME\nGR: ?PEEK(49248)\n").outcome("run --keys p --format json", "");
     let record: Value = serde_json::from_str(&output).unwrap();
     assert_eq!(
         (status, &record["end"], &record["hires1_crc"]),
@@ -152,10 +124,9 @@ fn raw_keys_give_a_record() {
 
 #[test]
 fn output_streams_and_a_closed_pipe_ends_the_run_quietly() {
-    let folder = folder_with("10 PRINT \"FIRST\": GET A$\n20 PRINT A$: GOTO 20");
-    let mut command = Command::new(env!("CARGO_BIN_EXE_xval"));
-    command.current_dir(&folder).args(["run", "p"]);
-    let mut child = command
+    let folder = Folder::with("p", "10 PRINT \"FIRST\": GET A$\n20 PRINT A$: GOTO 20");
+    let mut child = folder
+        .command("run p")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
@@ -175,32 +146,36 @@ fn output_streams_and_a_closed_pipe_ends_the_run_quietly() {
 #[cfg(unix)]
 #[test]
 fn a_listing_can_be_a_script() {
-    let folder = folder_with("#!/usr/bin/env -S xval run\n10 PRINT 6 * 7\n");
-    let binary = std::path::Path::new(env!("CARGO_BIN_EXE_xval"));
+    let folder = Folder::with("p", "#!/usr/bin/env -S xval run\n10 PRINT 6 * 7\n");
+    let binary = std::path::Path::new(XVAL);
     let mut shell = assert_cmd::Command::new("sh");
     shell
         .args(["-c", r#"cat p > q; chmod +x q; PATH="$0:$PATH" ./q"#])
         .arg(binary.parent().unwrap());
-    shell.current_dir(&folder).assert().success().stdout("42\n");
+    shell
+        .current_dir(folder.root())
+        .assert()
+        .success()
+        .stdout("42\n");
 }
 
 #[test]
 fn list_prints_a_tokenised_program() {
-    let folder = folder_with(Program::read(b"10?\"HI\":goto10").unwrap().image());
+    let folder = Folder::with("p", Program::read(b"10?\"HI\":goto10").unwrap().image());
     assert_eq!(
-        outcome(&folder, "list p", ""),
+        folder.outcome("list p", ""),
         (0, "10 PRINT \"HI\": GOTO 10\n".into(), String::new())
     );
 }
 
 #[test]
 fn check_underlines_and_explains() {
-    let folder = folder_with("10 RT1 = 1\n20 IF RT2 < LE THEN 10\n");
-    let (status, output, _) = outcome(&folder, "check p", "");
+    let folder = Folder::with("p", "10 RT1 = 1\n20 IF RT2 < LE THEN 10\n");
+    let (status, output, _) = folder.outcome("check p", "");
     assert_eq!(status, 1);
     insta::assert_snapshot!(output);
     let report: Value =
-        serde_json::from_str(&outcome(&folder, "check p --format json", "").1).unwrap();
+        serde_json::from_str(&folder.outcome("check p --format json", "").1).unwrap();
     assert_eq!(report["findings"][1]["trap"], "hidden-keyword");
-    assert_eq!(outcome(&folder_with("10 END"), "check p", "").0, 0);
+    assert_eq!(Folder::with("p", "10 END").outcome("check p", "").0, 0);
 }

@@ -2,13 +2,14 @@
 #![cfg(unix)]
 
 use crate::pty::Pty;
+use crate::support::{Folder};
 
 /// Runs a listing, then shows the exit status and whether the terminal's settings are as they were.
 fn session(listing: &str, drive: impl FnOnce(&mut Pty)) {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("p.bas"), listing).unwrap();
+    let folder = Folder::new();
+    folder.write("p.bas", listing);
     let script = r#"before=$(stty -g); "$XVAL" run p.bas; echo "[$?]"; [ "$(stty -g)" = "$before" ] && echo restored"#;
-    let mut pty = Pty::shell(folder.path(), script);
+    let mut pty = Pty::shell(folder.root(), script);
     drive(&mut pty);
     pty.read_through("restored");
 }

@@ -230,3 +230,12 @@ fn unusable_designs_are_refused_with_the_cause() {
         assert!(error.contains(cause), "{toml}: {error}");
     }
 }
+
+#[test]
+fn any_key_left_out_of_a_design_keeps_the_papers_value() {
+    let mut expected = Design::default();
+    (expected.linear.slope, expected.threshold.threshold) = (9.0, 30.0);
+    let design = Design::from_toml("[linear]\nslope = 9\n[threshold]\nthreshold = 30");
+    assert_eq!(design, Ok(expected));
+    assert!(Design::from_toml("[linear]\nslop = 9").is_err());
+}

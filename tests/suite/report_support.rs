@@ -1,14 +1,8 @@
-//! A scratch folder in which to make reports, and some awkward material for them.
+//! Making reports, and some awkward material for them.
 
 use std::fmt::Write;
-use std::fs;
-use std::path::Path;
 
-use itertools::Itertools;
-use serde_json::Value;
-use tempfile::{TempDir, tempdir};
-
-use crate::support::xval;
+use crate::support::Folder;
 
 pub const SMALL_REPLAY: &str = "replay --blocks 1 --subjects 4 --noise 200,650";
 pub const AWKWARD_NAMES: [&str; 7] = [
@@ -21,66 +15,17 @@ pub const AWKWARD_NAMES: [&str; 7] = [
     "A-very-long-name-from-a-laboratory's-export-with-the-date-2024-01-02-and-session-number-and-condition-17",
 ];
 
-/// A folder to run commands in.
-pub struct Desk(TempDir);
-
-impl Desk {
-    pub fn new() -> Self {
-        Desk(tempdir().unwrap())
-    }
-
-    pub fn path(&self) -> &Path {
-        self.0.path()
-    }
-
-    pub fn command(&self, words: &str) -> assert_cmd::assert::Assert {
-        xval()
-            .current_dir(self.path())
-            .args(shlex::split(words).unwrap())
-            .assert()
-    }
-
-    /// What a command that succeeds prints.
-    pub fn run(&self, words: &str) -> String {
-        String::from_utf8(self.command(words).success().get_output().stdout.clone()).unwrap()
-    }
-
-    pub fn json(&self, words: &str) -> Value {
-        serde_json::from_str(&self.run(&format!("{words} --format json"))).unwrap()
-    }
-
-    pub fn refusal(&self, words: &str) -> String {
-        String::from_utf8(
-            self.command(words)
-                .code(2)
-                .stdout("")
-                .get_output()
-                .stderr
-                .clone(),
-        )
-        .unwrap()
-    }
-
+impl Folder {
     /// The command's report, without its embedded font.
     pub fn page(&self, words: &str) -> String {
         self.run(&format!("{words} --report page.html"));
-        let page = self.read("page.html");
+        let page = self.text("page.html");
         let mut parts = page.split(";base64,");
         let first = parts.next();
         first
             .into_iter()
             .chain(parts.map(|part| part.trim_start_matches(|c| c != ')')))
             .collect()
-    }
-
-    pub fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path().join(name)).unwrap()
-    }
-
-    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        let path = self.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, contents).unwrap();
     }
 
     /// A table with two trials at each of eight angles, timed by `time(angle, trial)`.
@@ -104,14 +49,6 @@ impl Desk {
             }
         }
         self.write(name, table);
-    }
-
-    pub fn files(&self, folder: &str) -> Vec<String> {
-        let entries = fs::read_dir(self.path().join(folder)).unwrap();
-        entries
-            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
-            .sorted()
-            .collect()
     }
 }
 

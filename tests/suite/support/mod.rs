@@ -1,7 +1,11 @@
 //! What several test modules need.
 
+mod folder;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
+
+pub use folder::{Folder, XVAL};
 
 /// Says that a test was skipped for want of something. Unlike `eprintln!`, this shows when the test passes.
 pub fn leave_out(missing: &str) {
@@ -36,7 +40,7 @@ pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     }
 }
 
-/// The `xval` command.
-pub fn xval() -> assert_cmd::Command {
-    assert_cmd::Command::new(env!("CARGO_BIN_EXE_xval"))
+#[track_caller]
+pub fn assert_has(text: &str, wanted: &str) {
+    assert!(text.contains(wanted), "no {wanted:?} in:\n{text}");
 }
