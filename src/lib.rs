@@ -21,8 +21,15 @@
 
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
+// What only the command or a back end calls is checked in the default build.
+#![cfg_attr(
+    not(all(feature = "cli", feature = "jit")),
+    allow(dead_code, unused_imports)
+)]
 
 pub mod applesoft;
+mod cancel;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 pub mod cpu;
@@ -34,4 +41,7 @@ pub mod report;
 pub mod rom;
 pub mod stats;
 pub mod table;
+#[cfg(feature = "cli")]
 mod tui;
+
+pub use cancel::{Cancel, Cancelled};

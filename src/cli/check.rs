@@ -7,9 +7,10 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::exit::Failed;
-use super::output::{FormatOption, Results};
+use super::output::FormatOption;
 use super::program_file::ProgramFile;
 use crate::applesoft::{Finding, Severity, Trap, check};
+use crate::report::Results;
 use crate::report::text::spreadsheet_text;
 
 /// Explain the traps in Applesoft programs: hidden keywords, alike names, missing lines and more

@@ -9,11 +9,12 @@ use serde::Serialize;
 
 use super::drives::read_image;
 use super::exit::{Failed, note};
-use super::output::{FormatOption, Results, print};
+use super::output::{FormatOption, print};
 use super::output_file::OutputFile;
 use crate::applesoft::Program;
 use crate::disk::{self, Kind, Volume};
 use crate::harness::study::Listing;
+use crate::report::Results;
 use crate::report::text::{printable, spreadsheet_text, table};
 use crate::stats::Model;
 

@@ -3,18 +3,16 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use serde::Serialize;
-use serde_json::json;
 
 use super::command_line;
 use super::exit::note;
 use super::options::{Jobs, read_file};
-use super::output::{Format, FormatOption, Results};
+use super::output::{Format, FormatOption};
 use super::reporting::ReportOptions;
 use crate::report::block::Block;
-use crate::report::{Provenance, Report, tables};
-use crate::stats::fit::{self, Analysis};
-use crate::table::{self, DecimalMark, Reading};
+use crate::report::{Provenance, Report, TableFit, tables};
+use crate::stats::fit;
+use crate::table::{self, DecimalMark};
 
 /// Fit the line and the threshold model to your own response times
 #[derive(clap::Args)]
@@ -118,39 +116,16 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
     if output.format != Format::Table {
         note(Block::Text(tables::fit::preamble(&input, &analysis)));
     }
-    let filters = Vec::from_iter(
-        wanted
-            .filters
-            .iter()
-            .map(|(column, value)| format!("{column}={value}")),
-    );
-    let design = json!({
-        "columns": input.columns, "sheet": input.sheet, "where": filters,
-        "halvings": analysis.halvings, "simulations": simulations,
-    });
+    let results = TableFit { input, analysis };
     let provenance = Provenance {
         data,
-        ..Provenance::new(command_line::repeatable(), Some(seed), design)
+        ..Provenance::fit(
+            command_line::repeatable(),
+            &wanted,
+            &fit::Options { seed, simulations },
+            &results,
+        )
     };
-    let results = TableFit { input, analysis };
     let report = |provenance| Report::fit(&results.input, &results.analysis, provenance);
     destinations.deliver(&output, &jobs, &results, provenance, report)
-}
-
-/// What was read from a table, and what came of it.
-#[derive(Serialize)]
-struct TableFit {
-    input: Reading,
-    #[serde(flatten)]
-    analysis: Analysis,
-}
-
-impl Results for TableFit {
-    fn text(&self) -> String {
-        tables::fit::text(&self.input, &self.analysis)
-    }
-
-    fn write_csv(&self, csv: &mut csv::Writer<Vec<u8>>) -> csv::Result<()> {
-        tables::fit::csv_rows(&self.analysis).try_for_each(|row| csv.write_record(row))
-    }
 }

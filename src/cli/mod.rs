@@ -1,6 +1,7 @@
 //! The `xval` command: a file per subcommand, over the library.
 
 mod check;
+mod choices;
 mod command_line;
 mod completions;
 mod debug;

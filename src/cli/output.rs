@@ -3,7 +3,8 @@
 use std::io::{self, IsTerminal, Write};
 
 use clap::{Args, ValueEnum};
-use serde::Serialize;
+
+use crate::report::Results;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub(super) enum Format {
@@ -11,18 +12,6 @@ pub(super) enum Format {
     Table,
     Json,
     Csv,
-}
-
-/// A command's results. Their serialised form is the JSON output.
-pub(super) trait Results: Serialize {
-    /// The results for people to read, without a final newline.
-    fn text(&self) -> String;
-    /// The same for a terminal, where there may be plots too.
-    fn text_with_plots(&self) -> String {
-        self.text()
-    }
-    /// The results as one table, header first.
-    fn write_csv(&self, csv: &mut csv::Writer<Vec<u8>>) -> csv::Result<()>;
 }
 
 #[derive(Args)]
@@ -37,12 +26,8 @@ impl FormatOption {
         match self.format {
             Format::Table if io::stdout().is_terminal() => print(results.text_with_plots() + "\n"),
             Format::Table => print(results.text() + "\n"),
-            Format::Json => print(serde_json::to_string_pretty(results)? + "\n"),
-            Format::Csv => {
-                let mut csv = csv::Writer::from_writer(Vec::new());
-                results.write_csv(&mut csv)?;
-                print(csv.into_inner()?)
-            }
+            Format::Json => print(results.to_json() + "\n"),
+            Format::Csv => print(results.to_csv()),
         }
     }
 }

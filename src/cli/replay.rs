@@ -1,15 +1,13 @@
 //! `xval replay`: the 1986 study on the emulated machine, checked by the twin.
 
-use serde_json::json;
-
 use super::emulated::{RigOptions, classify, require_agreement};
 use super::exit::note;
 use super::options::Jobs;
-use super::output::{Format, FormatOption, Results};
+use super::output::{Format, FormatOption};
 use super::reporting::ReportOptions;
 use super::rnd::parse_byte;
 use super::{command_line, progress};
-use crate::harness::study::{Listing, Replay, ReplayOptions, Seeding};
+use crate::harness::study::{Listing, ReplayOptions, Seeding};
 use crate::report::{Provenance, Report, tables};
 use crate::stats::{Design, Model};
 
@@ -82,48 +80,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
     if let (Format::Csv, Some(repeats)) = (output.format, &replay.repeats) {
         note(tables::replay::repeats(repeats));
     }
-    let provenance = Provenance::new(command_line::repeatable(), seed, design(&options))
-        .on_machine(&rig.rom, &listings);
+    let provenance = Provenance::replay(command_line::repeatable(), &options, &rig.rom);
     let report = |provenance| Report::replay(&replay, &listings, provenance);
     // A disagreement decides the exit status even if nobody reads the tables to their end.
     let printed = destinations.deliver(&output, &jobs, &replay, provenance, report);
     require_agreement(&replay.verdict).and(printed)
-}
-
-fn design(options: &ReplayOptions) -> serde_json::Value {
-    let Design {
-        angles,
-        linear,
-        threshold,
-        ..
-    } = Design::default();
-    let ReplayOptions {
-        sources,
-        noise,
-        blocks,
-        subjects,
-        seeding,
-    } = options;
-    let sources = Vec::from_iter(sources.iter().map(|(source, _)| source));
-    json!({
-        "angles": angles, "linear": linear, "threshold": threshold, "sources": sources,
-        "noise": noise, "blocks": blocks, "subjects": subjects, "seeding": seeding,
-    })
-}
-
-impl Results for Replay {
-    fn text(&self) -> String {
-        tables::replay::text(self, false)
-    }
-
-    fn text_with_plots(&self) -> String {
-        tables::replay::text(self, true)
-    }
-
-    fn write_csv(&self, csv: &mut csv::Writer<Vec<u8>>) -> csv::Result<()> {
-        csv.write_record(tables::study::csv_header())?;
-        self.cells
-            .iter()
-            .try_for_each(|cell| csv.write_record(tables::study::csv_row(cell)))
-    }
 }

@@ -6,14 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use clap::Args;
 use rayon::prelude::*;
-use serde::Serialize;
 
 use super::command_line;
 use super::options::Jobs;
-use super::output::{FormatOption, Results};
+use super::output::FormatOption;
 use super::output_file::OutputFile;
 use super::progress;
-use crate::report::{Provenance, Report};
+use crate::report::{Provenance, Recorded, Report, Results};
 
 const CAPTIONS: &str = "captions.txt";
 
@@ -114,27 +113,5 @@ impl Destinations {
             })
         })??;
         captions.write(report.captions())
-    }
-}
-
-/// Results whose JSON carries their provenance.
-#[derive(Serialize)]
-struct Recorded<'a, R> {
-    #[serde(flatten)]
-    results: &'a R,
-    provenance: Provenance,
-}
-
-impl<R: Results> Results for Recorded<'_, R> {
-    fn text(&self) -> String {
-        self.results.text()
-    }
-
-    fn text_with_plots(&self) -> String {
-        self.results.text_with_plots()
-    }
-
-    fn write_csv(&self, csv: &mut csv::Writer<Vec<u8>>) -> csv::Result<()> {
-        self.results.write_csv(csv)
     }
 }

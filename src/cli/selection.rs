@@ -1,16 +1,15 @@
 //! `xval selection`: the 2011 comparison of model-selection methods.
 
 use clap::ArgGroup;
-use serde_json::json;
 
 use super::emulated::{RigOptions, classify, require_agreement};
 use super::options::Jobs;
-use super::output::{FormatOption, Results};
+use super::output::FormatOption;
 use super::reporting::ReportOptions;
 use super::{command_line, progress};
 use crate::harness::study::{EmulatedSelection, Listing};
-use crate::report::{Provenance, Report, block, tables};
-use crate::stats::selection::{Options, Selection};
+use crate::report::{Provenance, Report};
+use crate::stats::selection::Options;
 
 /// Count how often seven methods pick y ~ x1 over y ~ x1 + x2
 #[derive(clap::Args)]
@@ -63,7 +62,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
         let bar = progress::bar(options.total_rows(), "rows");
         args.jobs.install(|| options.run(|rows| bar.inc(rows)))??
     };
-    let provenance = provenance(&results.options);
+    let provenance = Provenance::selection(command_line::repeatable(), &results.options);
     let report = |provenance| Report::selection(&results, provenance);
     destinations.deliver(&args.output, &args.jobs, &results, provenance, report)
 }
@@ -83,18 +82,11 @@ fn run_emulated(args: Args) -> anyhow::Result<()> {
         let run = || EmulatedSelection::run(&options, &listings[0], &rig, || bar.inc(1));
         args.jobs.install(run)?.map_err(classify)?
     };
-    let provenance = provenance(&results.selection.options).on_machine(&rig.rom, &listings);
+    let provenance = Provenance::selection(command_line::repeatable(), &results.selection.options)
+        .on_machine(&rig.rom, &listings);
     let report = |provenance| Report::emulated_selection(&results, &listings[0], provenance);
     let printed = destinations.deliver(&args.output, &args.jobs, &results, provenance, report);
     require_agreement(&results.verdict).and(printed)
-}
-
-fn provenance(options: &Options) -> Provenance {
-    Provenance::new(
-        command_line::repeatable(),
-        Some(options.seed),
-        json!(options),
-    )
 }
 
 impl Args {
@@ -120,38 +112,5 @@ impl Args {
             seed,
             as_published,
         }
-    }
-}
-
-impl Results for Selection {
-    fn text(&self) -> String {
-        block::plain(tables::selection::blocks(self))
-    }
-
-    fn write_csv(&self, csv: &mut csv::Writer<Vec<u8>>) -> csv::Result<()> {
-        csv.write_record(["method", "n", "replicates", "rate", "standard_error"])?;
-        self.rates.iter().try_for_each(|rate| {
-            csv.serialize((
-                rate.method,
-                rate.n,
-                rate.replicates,
-                rate.rate,
-                rate.standard_error,
-            ))
-        })
-    }
-}
-
-impl Results for EmulatedSelection {
-    fn text(&self) -> String {
-        format!(
-            "{}\n\n{}",
-            self.selection.text(),
-            tables::replay::verdict(&self.verdict)
-        )
-    }
-
-    fn write_csv(&self, csv: &mut csv::Writer<Vec<u8>>) -> csv::Result<()> {
-        self.selection.write_csv(csv)
     }
 }

@@ -4,17 +4,16 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use serde_json::json;
 
 use super::exit::note;
 use super::options::{Jobs, read_file};
-use super::output::{Format, FormatOption, Results, print};
+use super::output::{Format, FormatOption, print};
 use super::output_file::OutputFile;
 use super::reporting::ReportOptions;
 use super::{command_line, progress};
 use crate::report::{Fingerprint, Provenance, Report, tables};
-use crate::stats::simulate::{Batch, Options, Simulation};
-use crate::stats::{Design, Fits, Model};
+use crate::stats::simulate::Options;
+use crate::stats::{Design, Model};
 
 const MAX_DESIGN_FILE: u64 = 1 << 20;
 
@@ -85,11 +84,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
     }
     let provenance = Provenance {
         data,
-        ..Provenance::new(
-            command_line::repeatable(),
-            Some(options.seed),
-            settings(&options),
-        )
+        ..Provenance::simulation(command_line::repeatable(), &options)
     };
     let report = |provenance| Report::simulation(&simulation, provenance);
     destinations.deliver(&args.output, &args.jobs, &simulation, provenance, report)?;
@@ -117,14 +112,6 @@ impl Args {
     }
 }
 
-fn settings(options: &Options) -> serde_json::Value {
-    let mut settings = json!(options.design);
-    settings["sources"] = json!(options.sources);
-    settings["subjects"] = json!(options.subjects);
-    settings["target"] = json!(options.target);
-    settings
-}
-
 fn read_design(path: &Path) -> anyhow::Result<(Design, Fingerprint)> {
     let bytes = read_file(path, MAX_DESIGN_FILE)?;
     let design = Design::from_toml(&encoding_rs::UTF_8.decode(&bytes).0).with_context(|| {
@@ -137,47 +124,10 @@ fn read_design(path: &Path) -> anyhow::Result<(Design, Fingerprint)> {
 }
 
 fn write_subjects(options: &Options, rows: u64, file: &mut dyn Write) -> anyhow::Result<()> {
-    const HEADER: &str = "source,noise,subject,linear_slope,linear_intercept,threshold_level,threshold,threshold_slope,\
-                          threshold_intercept,conv_linear,conv_threshold,cv_linear,cv_threshold,set_r";
-    let as_csv = |batch: Batch| {
-        let mut csv = csv::WriterBuilder::new()
-            .has_headers(false)
-            .from_writer(Vec::new());
-        let (source, noise) = (batch.source.to_string(), batch.noise.to_string());
-        for (
-            number,
-            &Fits {
-                linear,
-                threshold,
-                scores,
-                ..
-            },
-        ) in (batch.start + 1..).zip(&batch.subjects)
-        {
-            csv.serialize((&source, &noise, number, linear, threshold, scores))?;
-        }
-        anyhow::Ok((batch.subjects.len(), csv.into_inner()?))
-    };
     let bar = progress::bar(rows, "rows written");
-    writeln!(file, "{HEADER}")?;
-    options.for_each_batch(as_csv, |written| {
-        let (rows, bytes) = written?;
-        bar.inc(rows as u64);
-        file.write_all(&bytes)
+    options.subjects_csv(|rows, bytes| {
+        bar.inc(rows);
+        file.write_all(bytes)
             .context("can't write the subjects' rows")
     })
-}
-
-impl Results for Simulation {
-    fn text(&self) -> String {
-        tables::simulation::text(self, false)
-    }
-
-    fn text_with_plots(&self) -> String {
-        tables::simulation::text(self, true)
-    }
-
-    fn write_csv(&self, csv: &mut csv::Writer<Vec<u8>>) -> csv::Result<()> {
-        tables::simulation::csv_rows(self).try_for_each(|row| csv.write_record(row))
-    }
 }

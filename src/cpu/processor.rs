@@ -9,7 +9,7 @@ use super::reference::Reference;
 use super::registers::Registers;
 
 /// How 6502 code is executed. The results are the same.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Core {
     /// Interpret every instruction

@@ -1,13 +1,15 @@
 //! Results as people read them: tables, figures and pages.
 //!
 //! ```
-//! use xval::report::{Provenance, Report};
+//! use xval::report::{Provenance, Report, Results};
 //! use xval::stats::simulate::Options;
 //!
 //! let options = Options { subjects: 500, ..Options::default() };
-//! let provenance = Provenance::new("xval simulate --subjects 500", Some(options.seed), serde_json::to_value(&options)?);
-//! let report = Report::simulation(&options.run(|_subjects| ())?, provenance);
+//! let simulation = options.run(|_subjects| ())?;
+//! assert!(simulation.text().contains("Table 2") && simulation.to_csv().starts_with("source,noise"));
 //!
+//! let provenance = Provenance::simulation("xval simulate --subjects 500", &options);
+//! let report = Report::simulation(&simulation, provenance);
 //! assert!(report.to_html().contains("Table 2"));
 //! let figure = report.figures().into_iter().find(|figure| figure.name == "figure-1").unwrap();
 //! assert!(figure.to_png().starts_with(b"\x89PNG"));
@@ -20,12 +22,15 @@ mod figure;
 mod html;
 mod pages;
 mod provenance;
+mod results;
 pub(crate) mod tables;
 pub(crate) mod text;
 
 use block::Block;
 pub use figure::Figure;
 pub use provenance::{Fingerprint, Provenance};
+pub use results::{Csv, Recorded, Results};
+pub use tables::fit::TableFit;
 
 /// A run's tables and figures, with the record of how to repeat it.
 pub struct Report {

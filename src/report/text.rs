@@ -29,7 +29,10 @@ where
 
 /// A count with its thousands marked: `12,288`.
 pub(crate) fn count(number: u64) -> String {
-    indicatif::HumanCount(number).to_string()
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", count(number / 1000), number % 1000),
+    }
 }
 
 /// A length of time in the unit that suits it: `13.6 hours`.

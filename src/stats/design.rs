@@ -16,9 +16,40 @@ pub struct Design {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub candidates: Option<Vec<f64>>,
     /// The linear source.
+    #[serde(deserialize_with = "LineKeys::deserialize")]
     pub linear: Line,
     /// The threshold source.
+    #[serde(deserialize_with = "ThresholdKeys::deserialize")]
     pub threshold: Threshold,
+}
+
+fn papers_line() -> Line {
+    Design::default().linear
+}
+
+fn papers_threshold() -> Threshold {
+    Design::default().threshold
+}
+
+/// A source as a file gives it, where a key left out keeps the paper's value.
+#[derive(Deserialize)]
+#[serde(remote = "Line", default = "papers_line", deny_unknown_fields)]
+struct LineKeys {
+    slope: f64,
+    intercept: f64,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    remote = "Threshold",
+    default = "papers_threshold",
+    deny_unknown_fields
+)]
+struct ThresholdKeys {
+    level: f64,
+    threshold: f64,
+    slope: f64,
+    intercept: f64,
 }
 
 impl Default for Design {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Number;
 
 /// One of the two models, as the source of the data or as the winner of a comparison.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Model {
     /// A straight line in the angle

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use crate::{Cancel, Cancelled};
+
 /// Cuts `total` items into chunks of `size`, and gives each chunk's index and length to `work`.
 ///
 /// The results are merged in a tree whose shape depends on the count of chunks alone. So they are the
@@ -11,26 +13,30 @@ use rayon::prelude::*;
 pub(crate) fn reduce_chunks<T: Send>(
     total: u64,
     size: u64,
+    cancel: &Cancel,
     work: &(impl Fn(u64, u64) -> T + Sync),
     merge: &(impl Fn(T, T) -> T + Sync),
-) -> T {
+) -> Result<T, Cancelled> {
     fn tree<T: Send>(
         chunks: Range<u64>,
+        cancel: &Cancel,
         work: &(impl Fn(u64) -> T + Sync),
         merge: &(impl Fn(T, T) -> T + Sync),
-    ) -> T {
+    ) -> Result<T, Cancelled> {
+        cancel.check()?;
         let middle = chunks.start.midpoint(chunks.end);
         if middle == chunks.start {
-            return work(middle);
+            return Ok(work(middle));
         }
         let (left, right) = rayon::join(
-            || tree(chunks.start..middle, work, merge),
-            || tree(middle..chunks.end, work, merge),
+            || tree(chunks.start..middle, cancel, work, merge),
+            || tree(middle..chunks.end, cancel, work, merge),
         );
-        merge(left, right)
+        Ok(merge(left?, right?))
     }
     tree(
         0..total.div_ceil(size),
+        cancel,
         &|chunk| work(chunk, size.min(total - chunk * size)),
         merge,
     )

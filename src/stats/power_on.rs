@@ -17,6 +17,7 @@ use statrs::statistics::Statistics;
 use super::twin::Polar;
 use super::{Cell, Design, Model, Printed, Tally, Twin, simulate};
 use crate::applesoft::{Real, Repeats, Rnd};
+use crate::{Cancel, Cancelled};
 
 const CONTROLS: u64 = 1000;
 /// A study's cells are independent, so the controls' cells can be recombined into this many studies.
@@ -66,8 +67,18 @@ impl PowerOnStudy {
     /// Runs the study from each state, on rayon's current threads, and calls `progress` after each.
     /// It is `None` for no states.
     pub fn run(bytes: &[u8], progress: impl Fn() + Sync) -> Option<PowerOnStudy> {
+        Self::run_cancellable(bytes, &Cancel::default(), progress).ok()?
+    }
+
+    /// The same, unless it is cancelled first.
+    pub fn run_cancellable(
+        bytes: &[u8],
+        cancel: &Cancel,
+        progress: impl Fn() + Sync,
+    ) -> Result<Option<PowerOnStudy>, Cancelled> {
         let controls = Controls::run();
         let judge = |&byte: &u8| {
+            cancel.check()?;
             let cells = Self::cells(byte);
             let draws = cells
                 .iter()
@@ -75,7 +86,7 @@ impl PowerOnStudy {
                 .sum();
             let worst_error = controls.worst_error(&cells);
             progress();
-            PowerOnState {
+            Ok(PowerOnState {
                 byte,
                 repeats: Rnd::power_on(byte).repeats(draws),
                 worst_error,
@@ -86,9 +97,13 @@ impl PowerOnStudy {
                     .flat_map(beside_printed)
                     .filter(|(ours, printed)| printed.miss(*ours) == 0.0)
                     .count(),
-            }
+            })
         };
-        let states: Vec<PowerOnState> = bytes.par_iter().with_max_len(1).map(judge).collect();
+        let states: Result<_, _> = bytes.par_iter().with_max_len(1).map(judge).collect();
+        states.map(|states| Self::of(states, &controls))
+    }
+
+    fn of(states: Vec<PowerOnState>, controls: &Controls) -> Option<PowerOnStudy> {
         let closest = *states
             .iter()
             .min_by(|a, b| a.distance.total_cmp(&b.distance))?;

@@ -3,7 +3,7 @@
 use crate::stats::MAX_VALUE;
 
 /// The character before a number's fraction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DecimalMark {
     /// 1,034.5
     Point,

@@ -1,6 +1,5 @@
 //! `xval debug`, on pipes, and `xval run`'s `--profile` and `--wav`.
 
-
 use serde_json::Value;
 
 use crate::debugger::SUMS;

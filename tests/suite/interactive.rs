@@ -6,7 +6,7 @@ use vt100::Color;
 
 use crate::debugger::SUMS;
 use crate::pty::Pty;
-use crate::support::{Folder};
+use crate::support::Folder;
 
 const F2: &str = "\x1BOQ";
 const F3: &str = "\x1BOR";

@@ -8,7 +8,7 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use crate::report_support::{AWKWARD_NAMES, SMALL_REPLAY, bent};
-use crate::support::{Folder};
+use crate::support::Folder;
 
 fn figures_in(page: &str) -> Vec<&str> {
     page.split("<figure id=\"")

@@ -2,7 +2,7 @@
 #![cfg(unix)]
 
 use crate::pty::Pty;
-use crate::support::{Folder};
+use crate::support::Folder;
 
 /// Runs a listing, then shows the exit status and whether the terminal's settings are as they were.
 fn session(listing: &str, drive: impl FnOnce(&mut Pty)) {

@@ -2,12 +2,15 @@
 //!
 //! The reference core runs whatever has no translation and logs it. From the logs, a `translator`
 //! keeps a `profile` and decides when to translate; `plan` turns the profile into a graph, `emit`
-//! turns the graph into one host function, and `code` calls it. Nothing here knows any particular
+//! turns the graph into one function, a `backend` compiles that, and `code` calls it. Nothing here knows any particular
 //! ROM or program.
 
+#[allow(unsafe_code)]
+mod backend;
 mod cell;
 #[allow(unsafe_code)]
 mod code;
+#[cfg(feature = "jit")]
 mod emit;
 mod instruction;
 mod log;

@@ -148,7 +148,7 @@ impl Translator {
     fn translate(&self, profile: &Profile, traps: &AddressSet) -> Option<Arc<Code>> {
         let plan = Plan::new(profile, traps, self.rom.is_some());
         let code = Code::new(&plan, self.rom.as_deref())
-            .map_err(|error| FAILURE.get_or_init(|| format!("{error:#}")));
+            .map_err(|error| FAILURE.get_or_init(|| error.to_string()));
         let code = Arc::new(code.ok()?);
         let mut shared = self.lock();
         (shared.code, shared.phase) = (Some(code.clone()), Phase::Running(0));

@@ -7,6 +7,7 @@ mod layout;
 mod png;
 mod screen;
 pub(super) mod svg;
+#[cfg(feature = "cli")]
 mod terminal;
 
 pub(super) use axis::Axis;
@@ -132,11 +133,12 @@ impl Figure {
         png::encode(&drawing).expect("a drawing can be encoded in memory")
     }
 
-    /// A small plot in characters, within 80 columns, under its title.
+    /// A small plot in characters, within 80 columns, under its title. Without the `cli` feature, the title alone.
     pub fn to_terminal(&self) -> String {
         match &self.body {
-            Body::Screen(_) => wrapped(&self.title),
+            #[cfg(feature = "cli")]
             Body::Panels(panels) => format!("{}\n{}", wrapped(&self.title), terminal::plot(panels)),
+            _ => wrapped(&self.title),
         }
     }
 }

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use crate::report::block::{Block, Table, plain};
 use crate::report::text::{NOT_DEFINED, count, printable, significant, spreadsheet_text};
+use crate::report::{Csv, Provenance, Results};
 use crate::stats::fit::{Analysis, SubjectFit};
 use crate::stats::{Criterion, Model};
 use crate::table::Reading;
@@ -319,4 +320,46 @@ fn csv_fields(
         ("conclusion", fit.conclusion.clone()),
     ]
     .into_iter()
+}
+
+/// What was read from a table, and what came of it.
+#[derive(serde::Serialize)]
+pub struct TableFit {
+    /// What was read.
+    pub input: Reading,
+    /// The fits.
+    #[serde(flatten)]
+    pub analysis: Analysis,
+}
+
+impl Results for TableFit {
+    fn text(&self) -> String {
+        text(&self.input, &self.analysis)
+    }
+
+    fn write_csv(&self, csv: &mut Csv) -> csv::Result<()> {
+        csv_rows(&self.analysis).try_for_each(|row| csv.write_record(row))
+    }
+}
+
+impl Provenance {
+    /// The record of a fit, less the table's fingerprint.
+    pub fn fit(
+        command: impl Into<String>,
+        wanted: &crate::table::Options,
+        options: &crate::stats::fit::Options,
+        results: &TableFit,
+    ) -> Self {
+        let filters = Vec::from_iter(
+            wanted
+                .filters
+                .iter()
+                .map(|(column, value)| format!("{column}={value}")),
+        );
+        let settings = serde_json::json!({
+            "columns": results.input.columns, "sheet": results.input.sheet, "where": filters,
+            "halvings": results.analysis.halvings, "simulations": options.simulations,
+        });
+        Provenance::new(command, Some(options.seed), settings)
+    }
 }

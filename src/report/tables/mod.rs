@@ -2,6 +2,7 @@
 
 pub(crate) mod fit;
 pub(crate) mod replay;
+mod rnd;
 pub(crate) mod selection;
 pub(crate) mod simulation;
 pub(crate) mod study;

@@ -1,15 +1,20 @@
 //! A replay in words: its size, the comparison with the twin, and what `RND` gave it.
 
+use serde_json::json;
+
 use super::study;
 use crate::applesoft::Repeats;
-use crate::harness::study::{Precision, Replay, Seeding, Verdict};
-use crate::machine::clock;
+use crate::harness::study::{Precision, Replay, ReplayOptions, Seeding, Verdict};
+use crate::machine::{Rom, clock};
 use crate::report::block::{Block::Text, plain};
 use crate::report::text::{count, duration};
+use crate::report::{Csv, Provenance, Results};
+use crate::stats::Design;
+use crate::stats::rnd_survey::state_name;
 
 pub(crate) const TITLE: &str = "Collyer (1986), replayed on an emulated 48K Apple II+";
 
-pub(crate) fn text(replay: &Replay, with_plots: bool) -> String {
+fn text(replay: &Replay, with_plots: bool) -> String {
     let opening = replay
         .repeats
         .iter()
@@ -91,6 +96,49 @@ pub(crate) fn repeats(repeats: &Repeats) -> String {
     )
 }
 
-pub(crate) fn state_name(byte: u8) -> String {
-    format!("{byte} (${byte:02X})")
+impl Results for Replay {
+    fn text(&self) -> String {
+        text(self, false)
+    }
+
+    fn text_with_plots(&self) -> String {
+        text(self, true)
+    }
+
+    fn write_csv(&self, csv: &mut Csv) -> csv::Result<()> {
+        csv.write_record(study::csv_header())?;
+        self.cells
+            .iter()
+            .try_for_each(|cell| csv.write_record(study::csv_row(cell)))
+    }
+}
+
+impl Provenance {
+    /// The record of a replay on this ROM.
+    pub fn replay(command: impl Into<String>, options: &ReplayOptions, rom: &Rom) -> Self {
+        let Design {
+            angles,
+            linear,
+            threshold,
+            ..
+        } = Design::default();
+        let ReplayOptions {
+            sources,
+            noise,
+            blocks,
+            subjects,
+            seeding,
+        } = options;
+        let listings = Vec::from_iter(sources.iter().map(|(_, listing)| listing.clone()));
+        let sources = Vec::from_iter(sources.iter().map(|(source, _)| source));
+        let seed = match *seeding {
+            Seeding::Shuffled(seed) => Some(seed),
+            _ => None,
+        };
+        let settings = json!({
+            "angles": angles, "linear": linear, "threshold": threshold, "sources": sources,
+            "noise": noise, "blocks": blocks, "subjects": subjects, "seeding": seeding,
+        });
+        Provenance::new(command, seed, settings).on_machine(rom, &listings)
+    }
 }

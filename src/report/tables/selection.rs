@@ -1,8 +1,10 @@
 //! The comparison of selection methods as a table.
 
-use crate::report::block::{Block, Table};
+use crate::harness::study::EmulatedSelection;
+use crate::report::block::{Block, Table, plain};
 use crate::report::text::count;
-use crate::stats::selection::{Rate, Selection};
+use crate::report::{Csv, Provenance, Results};
+use crate::stats::selection::{Options, Rate, Selection};
 
 /// What was run, and the rates.
 pub(crate) fn blocks(selection: &Selection) -> [Block; 2] {
@@ -47,4 +49,44 @@ pub(crate) fn blocks(selection: &Selection) -> [Block; 2] {
     let key = "Post: published in 2011, from 2,000 replicates. Comment: a reader's, from 200.";
     let note = beside_published.then(|| key.into());
     [Block::Text(heading), Block::Table(Table { note, ..rates })]
+}
+
+impl Results for Selection {
+    fn text(&self) -> String {
+        plain(blocks(self))
+    }
+
+    fn write_csv(&self, csv: &mut Csv) -> csv::Result<()> {
+        csv.write_record(["method", "n", "replicates", "rate", "standard_error"])?;
+        self.rates.iter().try_for_each(|rate| {
+            csv.serialize((
+                rate.method,
+                rate.n,
+                rate.replicates,
+                rate.rate,
+                rate.standard_error,
+            ))
+        })
+    }
+}
+
+impl Results for EmulatedSelection {
+    fn text(&self) -> String {
+        format!(
+            "{}\n\n{}",
+            self.selection.text(),
+            super::replay::verdict(&self.verdict)
+        )
+    }
+
+    fn write_csv(&self, csv: &mut Csv) -> csv::Result<()> {
+        self.selection.write_csv(csv)
+    }
+}
+
+impl Provenance {
+    /// The record of a comparison of selection methods.
+    pub fn selection(command: impl Into<String>, options: &Options) -> Self {
+        Provenance::new(command, Some(options.seed), serde_json::json!(options))
+    }
 }

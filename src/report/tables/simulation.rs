@@ -3,14 +3,16 @@
 use std::iter::once;
 
 use itertools::Itertools;
+use serde_json::json;
 
 use super::study::{self, csv_number};
 use crate::report::block::{Block, Table, plain};
 use crate::report::text::{NOT_DEFINED, count, significant};
-use crate::stats::simulate::{NoiseRange, Scan, SimulatedCell, Simulation};
+use crate::report::{Csv, Provenance, Results};
+use crate::stats::simulate::{Batch, Error, NoiseRange, Options, Scan, SimulatedCell, Simulation};
 use crate::stats::{Columns, Criteria, Criterion};
 
-pub(crate) fn text(simulation: &Simulation, with_plots: bool) -> String {
+fn text(simulation: &Simulation, with_plots: bool) -> String {
     let cells = simulation.paper_cells();
     let tables = study::blocks(&cells, simulation.options.design.is_papers(), with_plots);
     let found = simulation.scan.as_ref().map(scan).map(Block::Text);
@@ -100,7 +102,7 @@ pub(crate) fn scan(scan: &Scan) -> String {
 }
 
 /// A replay's columns, then the criteria, then the standard error of each.
-pub(crate) fn csv_rows(simulation: &Simulation) -> impl Iterator<Item = Vec<String>> {
+fn csv_rows(simulation: &Simulation) -> impl Iterator<Item = Vec<String>> {
     let criteria = Criteria::<()>::NAMES;
     let errors = Columns::NAMES
         .into_iter()
@@ -127,4 +129,63 @@ pub(crate) fn csv_rows(simulation: &Simulation) -> impl Iterator<Item = Vec<Stri
             .collect()
     };
     once(header).chain(simulation.cells.iter().map(row))
+}
+
+impl Results for Simulation {
+    fn text(&self) -> String {
+        text(self, false)
+    }
+
+    fn text_with_plots(&self) -> String {
+        text(self, true)
+    }
+
+    fn write_csv(&self, csv: &mut Csv) -> csv::Result<()> {
+        csv_rows(self).try_for_each(|row| csv.write_record(row))
+    }
+}
+
+impl Provenance {
+    /// The record of a simulation.
+    pub fn simulation(command: impl Into<String>, options: &Options) -> Self {
+        let mut settings = json!(options.design);
+        settings["sources"] = json!(options.sources);
+        settings["subjects"] = json!(options.subjects);
+        settings["target"] = json!(options.target);
+        Provenance::new(command, Some(options.seed), settings)
+    }
+}
+
+impl Options {
+    /// Every subject's fits as CSV, in constant memory. `take` gets each piece in order, with its count of subjects.
+    pub fn subjects_csv<E: From<Error>>(
+        &self,
+        mut take: impl FnMut(u64, &[u8]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        const HEADER: &str = "source,noise,subject,linear_slope,linear_intercept,threshold_level,threshold,threshold_slope,\
+                              threshold_intercept,conv_linear,conv_threshold,cv_linear,cv_threshold,set_r\n";
+        let as_csv = |batch: Batch| {
+            let mut csv = csv::WriterBuilder::new()
+                .has_headers(false)
+                .from_writer(Vec::new());
+            let (source, noise) = (batch.source.to_string(), batch.noise.to_string());
+            for (number, fits) in (batch.start + 1..).zip(&batch.subjects) {
+                csv.serialize((
+                    &source,
+                    &noise,
+                    number,
+                    fits.linear,
+                    fits.threshold,
+                    fits.scores,
+                ))
+                .expect("a subject is a row of numbers");
+            }
+            (
+                batch.subjects.len() as u64,
+                csv.into_inner().expect("memory can be written to"),
+            )
+        };
+        take(0, HEADER.as_bytes())?;
+        self.for_each_batch(as_csv, |(rows, bytes)| take(rows, &bytes))
+    }
 }

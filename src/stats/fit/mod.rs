@@ -151,7 +151,14 @@ impl Options {
             fits.extend::<Vec<_>>(more);
             (fits, average.merge(other))
         };
-        let (fits, average) = reduce_chunks(enough.len() as u64, 1, &fit_one, &merge);
+        let (fits, average) = reduce_chunks(
+            enough.len() as u64,
+            1,
+            &Default::default(),
+            &fit_one,
+            &merge,
+        )
+        .expect("nobody can cancel it");
         let balanced = average.is_balanced();
         let overall = match &fits[..] {
             [only] => only.clone(),

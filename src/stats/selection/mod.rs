@@ -23,6 +23,7 @@ use fearless_simd::Level;
 use itertools::Itertools;
 use serde::Serialize;
 
+use crate::{Cancel, Cancelled};
 pub use votes::Method;
 use votes::Votes;
 
@@ -99,26 +100,41 @@ pub struct Rate {
 
 /// Why a comparison can't be run.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{0}")]
-pub struct Error(String);
+pub enum Error {
+    /// A number is outside its limits, which the text gives.
+    #[error("{0}")]
+    OutOfRange(String),
+    /// It was stopped from outside.
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
 
 impl Options {
     /// Runs the comparison on rayon's current threads. `progress` hears of rows as they are finished.
     pub fn run(&self, progress: impl Fn(u64) + Sync) -> Result<Selection, Error> {
+        self.run_cancellable(&Cancel::default(), progress)
+    }
+
+    /// The same, unless it is cancelled first.
+    pub fn run_cancellable(
+        &self,
+        cancel: &Cancel,
+        progress: impl Fn(u64) + Sync,
+    ) -> Result<Selection, Error> {
         self.check()?;
         let votes: Vec<Votes> = if self.as_published {
             let seed = self
                 .seed
                 .try_into()
-                .map_err(|_| Error(format!("R's seeds end at {}", u32::MAX)))?;
+                .map_err(|_| Error::OutOfRange(format!("R's seeds end at {}", u32::MAX)))?;
             let mut generator = r_2011::Generator::new(seed);
             self.sizes()
-                .map(|n| generator.votes(n, self, &progress))
-                .collect()
+                .map(|n| generator.votes(n, self, cancel, &progress))
+                .try_collect()?
         } else {
             self.sizes()
-                .map(|n| native::votes(Level::new(), n, self, &progress))
-                .collect()
+                .map(|n| native::votes(Level::new(), n, self, cancel, &progress))
+                .try_collect()?
         };
         Ok(self.summarise(&votes))
     }
@@ -159,8 +175,13 @@ impl Options {
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
-        let require =
-            |holds: bool, problem: String| if holds { Ok(()) } else { Err(Error(problem)) };
+        let require = |holds: bool, problem: String| {
+            if holds {
+                Ok(())
+            } else {
+                Err(Error::OutOfRange(problem))
+            }
+        };
         let Options {
             replicates,
             folds,

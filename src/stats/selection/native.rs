@@ -9,6 +9,7 @@ use super::votes::Votes;
 use crate::stats::lanes::{LANES, Lanes};
 use crate::stats::parallel::reduce_chunks;
 use crate::stats::random::{Stream, Variates};
+use crate::{Cancel, Cancelled};
 
 /// Rows are drawn in batches of this many, which stay in the fastest cache.
 const BATCH_ROWS: usize = 128;
@@ -17,8 +18,9 @@ pub(super) fn votes(
     level: Level,
     n: usize,
     options: &Options,
+    cancel: &Cancel,
     progress: &(impl Fn(u64) + Sync),
-) -> Votes {
+) -> Result<Votes, Cancelled> {
     let stream = Stream::new(options.seed).branch(n as u64);
     let chunk_size = ((1 << 18) / n).max(1).next_multiple_of(LANES) as u64;
     let work = |chunk, replicates| {
@@ -26,7 +28,7 @@ pub(super) fn votes(
         progress(replicates * n as u64);
         votes
     };
-    reduce_chunks(options.replicates, chunk_size, &work, &Votes::merge)
+    reduce_chunks(options.replicates, chunk_size, cancel, &work, &Votes::merge)
 }
 
 fn chunk_votes(
@@ -99,7 +101,11 @@ mod tests {
             ..Options::default()
         };
         let rates = |level| {
-            [0, 1, 2, 3].map(|method| votes(level, 13, &options, &|_| ()).rate(method, false))
+            [0, 1, 2, 3].map(|method| {
+                votes(level, 13, &options, &Cancel::default(), &|_| ())
+                    .unwrap()
+                    .rate(method, false)
+            })
         };
         for level in levels() {
             assert_eq!(rates(level), rates(Level::new()));

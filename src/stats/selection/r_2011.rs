@@ -6,6 +6,7 @@ use statrs::distribution::{ContinuousCDF, Normal};
 use super::Options;
 use super::regression::Replicate;
 use super::votes::Votes;
+use crate::{Cancel, Cancelled};
 
 /// R's default generator, after `set.seed`.
 pub(super) struct Generator(Mt);
@@ -38,12 +39,19 @@ impl Generator {
         dealt.fill_with(|| pool.swap_remove((pool.len() as f64 * self.uniform()) as usize));
     }
 
-    pub fn votes(&mut self, n: usize, options: &Options, progress: &impl Fn(u64)) -> Votes {
+    pub fn votes(
+        &mut self,
+        n: usize,
+        options: &Options,
+        cancel: &Cancel,
+        progress: &impl Fn(u64),
+    ) -> Result<Votes, Cancelled> {
         let (mut x1, mut x2, mut noise) = (vec![0.0; n], vec![0.0; n], vec![0.0; n]);
         let (mut pool, mut first, mut second) = (Vec::new(), vec![0; n], vec![0; n]);
         let (mut replicate, mut votes) = (Replicate::new(0.0, options.folds), Votes::new(n));
         let training_rows = options.training_rows(n);
         for _ in 0..options.replicates {
+            cancel.check()?;
             x1.fill_with(|| self.uniform());
             x2.fill_with(|| self.uniform());
             noise.fill_with(|| self.normal());
@@ -60,7 +68,7 @@ impl Generator {
             votes.count(&replicate.finish());
             progress(n as u64);
         }
-        votes
+        Ok(votes)
     }
 }
 

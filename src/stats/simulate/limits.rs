@@ -15,6 +15,9 @@ pub enum Error {
     /// A number is outside its limits, which the text gives.
     #[error("{0}")]
     OutOfRange(String),
+    /// It was stopped from outside.
+    #[error(transparent)]
+    Cancelled(#[from] crate::Cancelled),
 }
 
 fn require(holds: bool, problem: impl FnOnce() -> String) -> Result<(), Error> {

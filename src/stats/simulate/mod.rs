@@ -26,6 +26,7 @@ use super::random::Stream;
 use super::{
     Cell, Criteria, Criterion, Design, Estimate, Fits, Fitter, Model, Posterior, Specimen,
 };
+use crate::{Cancel, Cancelled};
 pub use limits::Error;
 use sampler::{Sampler, Totals};
 pub use target::{NoiseRange, Scan};
@@ -105,22 +106,32 @@ impl Simulation {
 impl Options {
     /// Simulates on rayon's current threads, in constant memory. `progress` hears of subjects as they are finished.
     pub fn run(&self, progress: impl Fn(u64) + Sync) -> Result<Simulation, Error> {
+        self.run_cancellable(&Cancel::default(), progress)
+    }
+
+    /// The same, unless it is cancelled first.
+    pub fn run_cancellable(
+        &self,
+        cancel: &Cancel,
+        progress: impl Fn(u64) + Sync,
+    ) -> Result<Simulation, Error> {
         let study = Study::new(self)?;
         let cells = self.cells().map(|(source, noise)| {
             study.cell(
                 source,
                 self.sampler(&study, source, noise),
                 self.subjects,
+                cancel,
                 &progress,
             )
         });
-        let scan = |target| target::scan(&study, self, target, &progress);
+        let scan = |target| target::scan(&study, self, target, cancel, &progress);
         let mut simulation = Simulation {
             options: self.clone(),
-            cells: cells.collect(),
+            cells: cells.try_collect()?,
             posteriors: Vec::new(),
             example: self.example(&study),
-            scan: self.target.map(scan),
+            scan: self.target.map(scan).transpose()?,
         };
         simulation.posteriors = Posterior::of(&simulation.paper_cells());
         Ok(simulation)
@@ -238,14 +249,21 @@ impl Study {
         source: Model,
         sampler: Sampler,
         subjects: u64,
+        cancel: &Cancel,
         progress: &(impl Fn(u64) + Sync),
-    ) -> SimulatedCell {
+    ) -> Result<SimulatedCell, Cancelled> {
         let work = |chunk, count| {
             let totals = sampler.totals(Level::new(), chunk, count);
             progress(count);
             totals
         };
-        let totals = reduce_chunks(subjects, sampler.chunk_size(), &work, &Totals::merge);
+        let totals = reduce_chunks(
+            subjects,
+            sampler.chunk_size(),
+            cancel,
+            &work,
+            &Totals::merge,
+        )?;
         let right = |criterion: Criterion| {
             criterion.threshold_break_even(sampler.means.len())?;
             let (wins, subjects) = (totals.threshold_wins[criterion as usize], subjects as f64);
@@ -258,9 +276,9 @@ impl Study {
                 subjects,
             ))
         };
-        SimulatedCell {
+        Ok(SimulatedCell {
             cell: totals.tally.summarise(source, sampler.noise),
             criteria: Criteria::from_fn(right),
-        }
+        })
     }
 }

@@ -7,6 +7,7 @@ use super::limits::least_noise;
 use super::{Options, Study};
 use crate::stats::random::Stream;
 use crate::stats::{Estimate, Model, Posterior};
+use crate::{Cancel, Cancelled};
 
 /// Each decade of the grid has these steps, about 12% apart (the R20 series of preferred numbers).
 const STEPS: [u16; 20] = [
@@ -51,35 +52,28 @@ pub(super) fn scan(
     study: &Study,
     options: &Options,
     target: f64,
+    cancel: &Cancel,
     progress: &(impl Fn(u64) + Sync),
-) -> Scan {
+) -> Result<Scan, Cancelled> {
     // Every level scales the same draws, so sampling error shifts the curve but does not make it jagged.
     let (stream, subjects) = (Stream::new(options.seed), subjects(options));
-    let at_level = |noise| {
-        Model::BOTH.map(|source| {
-            study
-                .cell(
-                    source,
-                    study.sampler(source, noise, stream),
-                    subjects,
-                    progress,
-                )
-                .cell
-        })
+    let cell = |(noise, source)| {
+        let sampler = study.sampler(source, noise, stream);
+        Ok(study
+            .cell(source, sampler, subjects, cancel, progress)?
+            .cell)
     };
-    let grid = Posterior::of(
-        &levels(study, options)
-            .into_iter()
-            .flat_map(at_level)
-            .collect_vec(),
-    );
-    Scan {
+    let cells = levels(study, options)
+        .into_iter()
+        .cartesian_product(Model::BOTH);
+    let grid = Posterior::of(&cells.map(cell).collect::<Result<Vec<_>, Cancelled>>()?);
+    Ok(Scan {
         target,
         subjects,
         linear: ranges(&grid, target, |at| at.linear),
         threshold: ranges(&grid, target, |at| at.threshold),
         grid,
-    }
+    })
 }
 
 /// From far below the threshold source's departure from a straight line, to where noise swamps both sources.

@@ -1,0 +1,18 @@
+//! Makes a plan's function callable. A build has one back end, and each offers the same `Compiled`.
+
+#[cfg(not(feature = "jit"))]
+mod absent;
+#[cfg(feature = "jit")]
+mod native;
+
+#[cfg(not(feature = "jit"))]
+pub(super) use absent::Compiled;
+#[cfg(feature = "jit")]
+pub(super) use native::Compiled;
+
+/// Takes the addresses of the memory block and of the table of entries, and a budget of cycles.
+/// Returns the budget left. Addresses have 64 bits on every host.
+pub(super) type Function = unsafe extern "C" fn(u64, u64, i64) -> i64;
+
+/// Why generated code can't be run.
+pub(super) type Failure = Box<dyn std::error::Error>;

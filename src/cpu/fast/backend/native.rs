@@ -1,0 +1,60 @@
+//! The host's own code, from Cranelift's JIT.
+
+use std::sync::Mutex;
+
+use cranelift_codegen::settings::{self, Configurable};
+use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_module::{Module, default_libcall_names};
+
+use super::{Failure, Function};
+use crate::cpu::fast::emit;
+use crate::cpu::fast::plan::Plan;
+
+pub struct Compiled {
+    function: Function,
+    /// Owns the function's memory. The mutex only makes it `Sync`.
+    module: Mutex<Option<JITModule>>,
+}
+
+impl Compiled {
+    pub(in crate::cpu::fast) fn new(
+        plan: &Plan,
+        rom: Option<&[u8; 0x10000]>,
+    ) -> Result<Self, Failure> {
+        let mut flags = settings::builder();
+        // `emit` has already folded and pruned; Cranelift's optimiser only adds time and spills.
+        flags.set("opt_level", "none")?;
+        flags.set("enable_verifier", &cfg!(debug_assertions).to_string())?;
+        flags.set("unwind_info", "false")?;
+        let host = cranelift_native::builder()?.finish(settings::Flags::new(flags))?;
+        let mut module = JITModule::new(JITBuilder::with_isa(host, default_libcall_names()));
+        let mut context = module.make_context();
+        emit::function(plan, rom, &mut context.func, module.target_config());
+        let id = module.declare_anonymous_function(&context.func.signature)?;
+        module.define_function(id, &mut context)?;
+        module.finalize_definitions()?;
+        // SAFETY: `emit::function` gives the function this signature, in the host's C convention.
+        let function = unsafe {
+            std::mem::transmute::<*const u8, Function>(module.get_finalized_function(id))
+        };
+        Ok(Self {
+            function,
+            module: Mutex::new(Some(module)),
+        })
+    }
+
+    /// Valid for as long as `self` is.
+    #[inline(always)]
+    pub fn function(&self) -> Function {
+        self.function
+    }
+}
+
+impl Drop for Compiled {
+    fn drop(&mut self) {
+        if let Ok(Some(module)) = self.module.get_mut().map(Option::take) {
+            // SAFETY: the function is only called while `self` is borrowed, so no call is in progress or can follow.
+            unsafe { module.free_memory() };
+        }
+    }
+}
