@@ -6,7 +6,7 @@ use std::fmt::Write;
 use customasm::util::{FileServer, FileServerMock, SymbolKind};
 use customasm::{asm, diagn};
 
-use crate::source::Source;
+use crate::source::{Entry, Source};
 
 /// Where pieces lie end to end while they are measured: anywhere above the zero page serves.
 const MEASURING_ORIGIN: usize = 0x1000;
@@ -111,6 +111,12 @@ impl Input {
             "mode".into(),
             format!("MEASURING = {measuring}\n#addr {MEASURING_ORIGIN}\n"),
         );
+        let constant =
+            |entry: &Entry| Some(format!("{} = {}\n", entry.name.as_ref()?, entry.address));
+        input.add(
+            "entries".into(),
+            source.entries.iter().filter_map(constant).collect(),
+        );
         let move_to = |piece: usize| match origins.and_then(|origins| origins[piece]) {
             Some(origin) => format!("#addr {origin}"),
             None => String::new(),
@@ -123,7 +129,9 @@ impl Input {
                 let dropped = origins.is_some_and(|origins| origins[line.piece].is_none());
                 let _ = match line.operation() {
                     "#piece" => writeln!(text, "{}", move_to(line.piece)),
-                    operation if dropped || operation == "#at" => writeln!(text),
+                    operation if dropped || ["#at", "#entry"].contains(&operation) => {
+                        writeln!(text)
+                    }
                     _ => writeln!(text, "{}", line.text),
                 };
             }

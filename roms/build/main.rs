@@ -56,6 +56,7 @@ fn build_system_rom() -> Result<(), String> {
     write("system-repacked.rom", output::image(&repacked, SYSTEM_ROM))?;
     write("system-listing.tsv", output::listing(&source, &assembly))?;
     write("system-symbols.tsv", output::symbols(&assembly))?;
+    write("system-entries.tsv", output::entries(&source))?;
     write("system-usage.txt", usage)
 }
 

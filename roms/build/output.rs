@@ -56,6 +56,16 @@ pub fn symbols(assembly: &Assembly) -> String {
     table
 }
 
+/// A row for each entry point: its address and any customary name, separated by a tab.
+pub fn entries(source: &Source) -> String {
+    let mut table = String::new();
+    for entry in &source.entries {
+        let name = entry.name.as_deref().unwrap_or_default();
+        let _ = writeln!(table, "{}\t{name}", entry.address);
+    }
+    table
+}
+
 /// The bytes that each part of the ROM takes, given the size of each line.
 pub fn usage(
     source: &Source,

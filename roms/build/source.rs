@@ -1,9 +1,10 @@
 //! The assembly source, cut into the pieces that the packer places.
 //!
-//! Two directives are ours rather than the assembler's. `#piece` starts a unit that may go
+//! Three directives are ours rather than the assembler's. `#piece` starts a unit that may go
 //! anywhere, as does the top of each file; `#piece optional` marks one to drop if space runs out,
 //! and `#piece optional GROUP` one that goes first, along with the rest of its group.
-//! `#at $FDED` pins the next byte, and with it the whole piece.
+//! `#at $FDED` pins the next byte, and with it the whole piece. `#entry $FDED [COUT]` does the same
+//! and offers the address to programs, under its customary name if it has one.
 
 use std::ops::Range;
 use std::path::Path;
@@ -55,11 +56,19 @@ pub struct Piece {
     pub pins: Vec<(usize, usize)>,
 }
 
+/// An address that programs may call.
+pub struct Entry {
+    pub address: usize,
+    /// The customary name, which the source may use as a constant.
+    pub name: Option<String>,
+}
+
 #[derive(Default)]
 pub struct Source {
     pub files: Vec<File>,
     pub lines: Vec<Line>,
     pub pieces: Vec<Piece>,
+    pub entries: Vec<Entry>,
 }
 
 impl Source {
@@ -90,11 +99,22 @@ impl Source {
                 ["#piece", "optional"] => self.start_piece(Some("")),
                 ["#piece", "optional", group] => self.start_piece(Some(group)),
                 ["#at", address] => {
-                    let digits = address.strip_prefix('$');
-                    pin = digits.and_then(|digits| usize::from_str_radix(digits, 16).ok());
+                    pin = hexadecimal(address);
                     well_formed = pin.is_some();
                 }
-                ["#piece" | "#at" | "#addr" | "#align" | "#res", ..] => well_formed = false,
+                ["#entry", address] | ["#entry", address, _] => {
+                    let name = words.get(2).map(|&name| name.to_owned());
+                    let address = hexadecimal(address);
+                    well_formed = address.is_some();
+                    self.entries
+                        .extend(address.map(|address| Entry { address, name }));
+                    // Code for the zero page is copied there, so its image may lie anywhere.
+                    pin = address.filter(|&address| address > 0xFF);
+                }
+                [
+                    "#piece" | "#at" | "#entry" | "#addr" | "#align" | "#res",
+                    ..,
+                ] => well_formed = false,
                 _ => {}
             }
             let (index, piece) = (self.lines.len(), self.pieces.len() - 1);
@@ -104,7 +124,7 @@ impl Source {
             self.pieces[piece].pins.extend(pin.map(|pin| (index, pin)));
             if !well_formed {
                 return Err(format!(
-                    "{}: place code with `#piece [optional [GROUP]]` and `#at $ADDRESS` only",
+                    "{}: place code with `#piece [optional [GROUP]]`, `#at $ADDRESS` and `#entry $ADDRESS [NAME]` only",
                     self.place(index)
                 ));
             }
@@ -137,6 +157,10 @@ impl Source {
             self.place(lines.start)
         )
     }
+}
+
+fn hexadecimal(word: &str) -> Option<usize> {
+    usize::from_str_radix(word.strip_prefix('$')?, 16).ok()
 }
 
 fn collect(folder: &str, files: &mut Vec<(String, String)>) -> io::Result<()> {

@@ -6,11 +6,14 @@
 //! let line = xval::rom::line_at(0xFDED).unwrap();
 //! assert_eq!((line.routine, line.bytes), ("print_character", &[0x6C, 0x36, 0x00][..]));
 //! assert_eq!(xval::rom::address_of("cout"), Some(0xFDED));
+//! assert!(xval::rom::is_entry_point(0xFDED) && !xval::rom::is_entry_point(0xFDEE));
 //! ```
 
+mod entry_points;
 mod listing;
 mod symbols;
 
+pub use entry_points::{EntryPoint, entry_points, is_entry_point};
 pub use listing::{Line, line_at, listing};
 pub use symbols::{Symbol, address_of, name_at, symbols};
 

@@ -64,9 +64,10 @@ remarks:
 ; ---- out_of_memory (MEMERR, $D410), raise_error (ERROR, $D412)
 ; Goes to the ONERR handler, or reports the error, drops all loops and subroutines, and prompts.
 ; In:    X the code, at raise_error
+#entry $D410 MEMERR
 out_of_memory:
     ldx #ERROR_OUT_OF_MEMORY
-#at $D412
+#entry $D412 ERROR
 raise_error:
     jsr trap_if_armed
     jsr print_new_line

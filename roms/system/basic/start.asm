@@ -2,9 +2,10 @@
 
 ; ---- basic_entries ($E000, $E003)
 ; The JMP at $E000 is also how disk systems tell Applesoft from Integer BASIC.
-#at $E000
+#entry $E000
 basic_entries:
     jmp cold_start
+#entry $E003 E000
     jmp leave_program
 
 #piece
@@ -75,10 +76,12 @@ usr_image:
 ; zero page, where the operand of its LDA is the text pointer.
 ; Out:   A; Z set at a colon or 0; carry clear at a digit
 ; Uses:  A
+#entry $00B1 CHRGET
 zero_page_image:
     inc TEXT_POINTER
     bne .current
     inc TEXT_POINTER + 1
+#entry $00B7 CHRGOT
 .current:
     lda INPUT_BUFFER
     cmp #" "

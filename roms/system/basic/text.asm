@@ -10,17 +10,19 @@ expect_open:
     jmp expect
 
 #piece
-#at $DEB8
+#entry $DEB8 CHKCLS
     jmp expect_close
+#entry $DEBB CHKOPN
     jmp expect_open
 
 ; ---- expect_comma (CHKCOM, $DEBE), expect (SYNCHR, $DEC0)
 ; Steps over a comma, or the byte in A, which must come next.
 ; Out:   as CHRGET
 ; Uses:  A, Y
-#at $DEBE
+#entry $DEBE CHKCOM
 expect_comma:
     lda #COMMA
+#entry $DEC0 SYNCHR
 expect:
     ldy #0
     eor (TEXT_POINTER),y
@@ -28,7 +30,7 @@ expect:
     jmp CHRGET
 
 ; ---- syntax_error ($DEC9)
-#at $DEC9
+#entry $DEC9
 syntax_error:
     ldx #ERROR_SYNTAX
     jmp raise_error
@@ -37,7 +39,7 @@ syntax_error:
 ; ---- skip_statement (DATA, $D995), skip_line
 ; Moves the text pointer to the colon or 0 that ends the statement, or to the line's 0.
 ; Uses:  A, Y
-#at $D995
+#entry $D995 DATA
 skip_statement:
     ldy #$FF
 .outside_quotes:
@@ -99,7 +101,7 @@ pass_line_header:
 ; Reads the digits at the text pointer. No digit means 0, and over 63999 is a syntax error.
 ; Out:   LINE_NUMBER; A and the flags as CHRGOT, at the first other byte
 ; Uses:  A, X, Y
-#at $DA0C
+#entry $DA0C LINGET
 read_line_number:
     jsr CHRGOT
     ldx #0
@@ -138,7 +140,7 @@ read_line_number:
 ; Finds the first line numbered LINE_NUMBER or higher, from the start or from the line at X:A.
 ; Out:   LINE_POINTER, at the final link if there is none; carry set if the number is equal
 ; Uses:  A, X, Y
-#at $D61A
+#entry $D61A FNDLIN
 find_line:
     ldx PROGRAM_START + 1
     lda PROGRAM_START

@@ -4,7 +4,7 @@
 ; (j + 1) * width - (i + 1) * height, and the next step is across unless that is negative.
 ; In:    X:A the column, Y the row
 ; Uses:  A, X, Y
-#at $F53A
+#entry $F53A HLIN
 hires_line:
         jsr measure_line
         lda LINE_WIDTH

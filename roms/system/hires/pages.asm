@@ -3,7 +3,7 @@
 ; ---- hires_page_2 (HGR2, $F3D8)
 ; Show all of page 2, draw on it from now on, and clear it.
 ; Uses:  as hires_fill
-#at $F3D8
+#entry $F3D8 HGR2
 hires_page_2:
         lda #$40
         sta $C052               ; full screen
@@ -12,7 +12,7 @@ hires_page_2:
 
 ; ---- hires_page_1 (HGR, $F3E2)
 ; The same for page 1, above four rows of text.
-#at $F3E2
+#entry $F3E2 HGR
 hires_page_1:
         lda #$20
         sta $C053               ; mixed
@@ -24,7 +24,7 @@ show_hires:
 
 ; ---- hires_clear (HCLR, $F3F2)
 ; Fill the page with black.
-#at $F3F2
+#entry $F3F2 HCLR
 hires_clear:
         ldx #0
         stx PEN_COLOUR          ; and fall through
@@ -32,7 +32,7 @@ hires_clear:
 ; ---- hires_fill (BKGND, $F3F6)
 ; Fill the page with the colour last plotted.
 ; Uses:  A, X, Y
-#at $F3F6
+#entry $F3F6 BKGND
 hires_fill:
         jsr find_colour_flip
         ldx HIRES_PAGE
@@ -54,7 +54,7 @@ hires_fill:
 ; In:    X the colour
 ; Out:   raises ILLEGAL QUANTITY above 7
 ; Uses:  A
-#at $F6F0
+#entry $F6F0
 hires_set_colour:
         lda .patterns,x
         cpx #8

@@ -5,7 +5,7 @@
 ; In:    Y:X the column, A the row
 ; Out:   Y = PEN_BYTE; the other cells of the pen
 ; Uses:  A, X
-#at $F411
+#entry $F411 HPOSN
 hires_move:
         sta PEN_ROW
         sta HIRES_ROW
@@ -41,7 +41,7 @@ flip_colour:
 #piece
 ; ---- hires_plot (HPLOT, $F457)
 ; As hires_move, then copy the dot's bit and bit 7 from the pen's colour.
-#at $F457
+#entry $F457 HPLOT
 hires_plot:
         jsr hires_move
         lda (PEN_ROW_ADDRESS),y
@@ -57,7 +57,7 @@ flip_bits:                      ; those of A, in the pen's byte
 ; Report where the pen is, as a shape leaves it.
 ; Out:   HIRES_COLUMN, HIRES_ROW
 ; Uses:  A, X, Y
-#at $F5CB
+#entry $F5CB HFIND
 hires_find:
         lda PEN_ROW
         sta HIRES_ROW

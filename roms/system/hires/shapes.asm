@@ -44,7 +44,7 @@ hires_xdraw_selected:
 #piece optional
 ; ---- hires_xdraw (XDRAW, $F65D)
 ; As hires_draw, but inverting the dots, and counting those that light up.
-#at $F65D
+#entry $F65D XDRAW
 hires_xdraw:
         sec
         jmp draw_shape_at
@@ -55,7 +55,7 @@ hires_xdraw:
 ; In:    Y:X the shape's address, A the rotation in 64ths of a turn
 ; Out:   SHAPE_COLLISIONS the number of plots that changed nothing
 ; Uses:  A, X, Y
-#at $F601
+#entry $F601 DRAW
 hires_draw:
         clc
 draw_shape_at:

@@ -6,7 +6,7 @@
 ; ---- write_tape (WRITE, $FECD)
 ; Records RANGE_START to RANGE_END, and beeps.
 ; Uses:  A, X, Y, RANGE_START, TAPE_SUM
-#at $FECD
+#entry $FECD WRITE
 write_tape:
     lda #60                 ; times 256 half-cycles
     sta TAPE_SUM
@@ -69,7 +69,7 @@ write_half_cycle:
 ; Waits for a record and reads it into RANGE_START to RANGE_END. Beeps, after ERR if its sum is wrong.
 ; Uses:  A, X, Y, RANGE_START, TAPE_SUM
 #piece
-#at $FEFD
+#entry $FEFD READ
 read_tape:
     ldx #0
 .tone:                      ; 256 long half-cycles in a row are the tone, and not data or noise

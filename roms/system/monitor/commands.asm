@@ -5,7 +5,7 @@
 ; mode says; any other character is a command.
 
 #piece optional
-#at $FF59
+#entry $FF59 OLDRST
 oldrst_entry:
     jsr reset_console
     jmp monitor_with_bell
@@ -13,16 +13,16 @@ oldrst_entry:
 ; ---- monitor_with_bell (MON, $FF65), monitor (MONZ, $FF69), run_commands ($FF70)
 ; Prompts for command lines for ever. run_commands starts with the one in INPUT_BUFFER.
 #piece
-#at $FF65
+#entry $FF65 MON
 monitor_with_bell:
     jsr print_bell
     cld
-#at $FF69
+#entry $FF69 MONZ
 monitor:
     ldy #"*" | HIGH_BIT
     sty PROMPT
     jsr read_fresh_line
-#at $FF70
+#entry $FF70
 run_commands:
     lda #0
     sta COMMAND_INDEX

@@ -3,7 +3,7 @@
 ; ---- cursor_right (ADVANCE, $FBF4)
 ; Moves right, and from the last column to the next row.
 ; Uses:  A, Y, and as scroll_window
-#at $FBF4
+#entry $FBF4 ADVANCE
 cursor_right:
     inc CURSOR_COLUMN
     ldy CURSOR_COLUMN
@@ -32,7 +32,7 @@ obey_control:
 ; Moves left, and from the first column to the end of the row above; or moves up.
 ; The window's top row is the limit.
 ; Uses:  A, Y, MONITOR_TEMP
-#at $FC10
+#entry $FC10
 cursor_left:
     dec CURSOR_COLUMN
     bpl cursor_done
@@ -40,7 +40,7 @@ cursor_left:
     dey
     sty CURSOR_COLUMN
     nop                     ; falls through
-#at $FC1A
+#entry $FC1A UP
 cursor_up:
     ldy WINDOW_TOP
     cpy CURSOR_ROW
@@ -50,10 +50,10 @@ cursor_up:
 ; ---- point_at_cursor_row (VTAB, $FC22), point_at_row (VTABZ, $FC24)
 ; Points TEXT_ROW at the window's left edge, in the cursor's row or in row A.
 ; Uses:  A, MONITOR_TEMP
-#at $FC22
+#entry $FC22 VTAB
 point_at_cursor_row:
     lda CURSOR_ROW
-#at $FC24
+#entry $FC24 VTABZ
 point_at_row:
     jsr text_row_address
     lda WINDOW_LEFT
@@ -80,11 +80,11 @@ count_row:
 ; Moves to the start of the next row, or straight down. At the bottom the window scrolls instead.
 ; Uses:  A, Y, and as scroll_window
 #piece
-#at $FC62
+#entry $FC62
 cursor_to_new_line:
     ldy #0
     sty CURSOR_COLUMN
-#at $FC66
+#entry $FC66
 cursor_down:
     jsr count_row
     bcs .at_bottom

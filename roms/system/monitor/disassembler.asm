@@ -4,7 +4,7 @@
 ; In:    A = an opcode
 ; Out:   OPERAND_LENGTH, which is 0 for an undocumented one; OPERAND_FORM; LISTED_OPCODE
 ; Uses:  A, X
-#at $F88E
+#entry $F88E INSDS2
 measure_instruction:
     sta LISTED_OPCODE
     ldx #form_rules - opcode_rules - RULE_SIZE
@@ -60,7 +60,7 @@ list_instructions:
 ; Prints the instruction at MONITOR_PC: address, bytes, name and operand.
 ; Uses:  A, X, Y, LISTED_OPCODE, OPERAND_FORM, OPERAND_LENGTH, NAME_BITS_HIGH
 #piece
-#at $F8D0
+#entry $F8D0 INSTDSP
 list_instruction:
     jsr print_pc_heading
     lda (MONITOR_PC),y

@@ -5,14 +5,14 @@
 ; Disk systems watch the typing from the hooks, and take X as the index of the latest key.
 ; Out:   X = the length, which is the index of the closing RETURN
 ; Uses:  A, Y, and as show_character
-#at $FD67
+#entry $FD67 GETLNZ
 read_fresh_line:
     jsr print_return_key
-#at $FD6A
+#entry $FD6A GETLN
 read_prompted_line:
     lda PROMPT
     jsr print_character
-#at $FD6F
+#entry $FD6F GETLN1
 read_typed_line:
     ldx #-1
 .forward:
@@ -36,10 +36,10 @@ read_typed_line:
 ; ---- finish_row (CROUT1, $FD8B), print_return_key (CROUT, $FD8E)
 ; Prints a RETURN; finish_row first blanks the rest of the row.
 ; Uses:  A, and Y in finish_row
-#at $FD8B
+#entry $FD8B CROUT1
 finish_row:
     jsr clear_to_row_end
-#at $FD8E
+#entry $FD8E CROUT
 print_return_key:
     lda #KEY_RETURN
     bmi print_character     ; always

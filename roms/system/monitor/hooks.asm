@@ -4,10 +4,10 @@
 ; Points the input hook at the keyboard, or at $Cn00 for slot n.
 ; In:    A = the slot, where 0 means the keyboard (use_input_slot only)
 ; Uses:  A, X, Y
-#at $FE89
+#entry $FE89 SETKBD
 use_keyboard:
     lda #0
-#at $FE8B
+#entry $FE8B INPORT
 use_input_slot:
     ldy #<await_key
     ldx #INPUT_HOOK
@@ -16,10 +16,10 @@ use_input_slot:
 ; ---- use_screen (SETVID, $FE93), use_output_slot (OUTPORT, $FE95)
 ; The same for the output hook and the screen.
 #piece
-#at $FE93
+#entry $FE93 SETVID
 use_screen:
     lda #0
-#at $FE95
+#entry $FE95 OUTPORT
 use_output_slot:
     ldy #<show_character
     ldx #OUTPUT_HOOK

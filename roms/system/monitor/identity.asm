@@ -15,7 +15,7 @@ machine_name:
 
 ; Cards call a known RTS to learn their slot from the stack. The other is at $FF58.
 #piece
-#at $FE1F
+#entry $FE1F
     rts
 
 #piece

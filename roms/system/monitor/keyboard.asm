@@ -5,11 +5,11 @@
 ; covered character in A and the column in Y. $FD10 expects those two loaded.
 ; Out:   A = the key
 ; Uses:  Y
-#at $FD0C
+#entry $FD0C RDKEY
 read_key:
     ldy CURSOR_COLUMN
     lda (TEXT_ROW),y
-#at $FD10
+#entry $FD10
     pha
     ora #%0100_0000         ; $40 to $7F flash
     and #%0111_1111
@@ -22,7 +22,7 @@ read_key:
 ; In:    A = the character under the cursor, Y = its column
 ; Out:   A = the key; Y is kept
 ; Uses:  KEY_WAIT_COUNT
-#at $FD1B
+#entry $FD1B KEYIN
 await_key:
     bit KEYBOARD
     php
@@ -42,7 +42,7 @@ await_key:
 ; Out:   A = that key
 ; Uses:  Y, and as scroll_window
 #piece
-#at $FD35
+#entry $FD35 RDCHAR
 read_key_past_escapes:
     jsr read_key
     cmp #KEY_ESCAPE

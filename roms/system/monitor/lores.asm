@@ -5,7 +5,7 @@
 ; In:    A = row, Y = column
 ; Out:   carry clear
 ; Uses:  A, BLOCK_ROW, OTHER_NIBBLE, MONITOR_TEMP
-#at $F800
+#entry $F800 PLOT
 plot_block:
     lsr
     pha
@@ -28,7 +28,7 @@ plot_in_same_row:
 ; Draws a horizontal line of at least one block.
 ; In:    A = row, Y = first column, LAST_COLUMN
 ; Uses:  Y, and as plot_block
-#at $F819
+#entry $F819 HLINE
 plot_across:
     jsr plot_block
 .column:
@@ -45,7 +45,7 @@ plot_across:
 plot_next_row:
     pla
     adc #1
-#at $F828
+#entry $F828 VLINE
 plot_down:
     cmp LAST_ROW
     bcs plot_block
@@ -56,11 +56,11 @@ plot_down:
 ; ---- clear_all_blocks (CLRSCR, $F832), clear_top_blocks (CLRTOP, $F836)
 ; Blackens all 48 rows, or the top 40, and makes black the colour.
 ; Uses:  A, Y, BLOCK_ROW, MONITOR_TEMP
-#at $F832
+#entry $F832 CLRSCR
 clear_all_blocks:
     lda #23
     bpl clear_blocks_upwards
-#at $F836
+#entry $F836 CLRTOP
 clear_top_blocks:
     lda #19
 clear_blocks_upwards:
@@ -88,12 +88,12 @@ blacken_text_row:
 ; In:    A = the colour, modulo 16 (set_block_colour only)
 ; Uses:  A, MONITOR_TEMP
 #piece
-#at $F85F
+#entry $F85F NXTCOL
 next_block_colour:
     clc
     lda #3
     adc BLOCK_COLOUR        ; falls through
-#at $F864
+#entry $F864 SETCOL
 set_block_colour:
     and #$0F
     sta MONITOR_TEMP        ; times 17 fills both nibbles
@@ -110,7 +110,7 @@ set_block_colour:
 ; In:    A = row, Y = column
 ; Out:   A = colour
 ; Uses:  BLOCK_ROW, MONITOR_TEMP
-#at $F871
+#entry $F871 SCRN
 read_block:
     pha
     lsr

@@ -67,7 +67,7 @@ print_equals_x:
 ; In:    Y = 0
 ; Uses:  A, RANGE_START, RANGE_TARGET
 #piece
-#at $FE2C
+#entry $FE2C MOVE
 move_range:
     lda (RANGE_START),y
     sta (RANGE_TARGET),y
@@ -79,7 +79,7 @@ move_range:
 ; Compares the same two ranges, and prints each difference as `0303-04 (FF)`.
 ; In:    Y = 0
 ; Uses:  as move_range
-#at $FE36
+#entry $FE36 VERIFY
 verify_range:
     lda (RANGE_TARGET),y
     eor (RANGE_START),y

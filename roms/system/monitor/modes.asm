@@ -4,13 +4,13 @@
 ; Shows text with the whole screen as the window, and goes to its last row.
 ; reset_display also selects page 1 and lo-res, and clears the saved flags.
 ; Uses:  A, MONITOR_TEMP
-#at $FB2F
+#entry $FB2F INIT
 reset_display:
     bit SHOW_PAGE_1
     bit SHOW_LORES
     lda #0
     sta SAVED_P             ; falls through
-#at $FB39
+#entry $FB39 SETTXT
 show_text:
     lda #0
     sta SHOW_TEXT
@@ -19,7 +19,7 @@ show_text:
 ; ---- show_mixed_graphics (SETGR, $FB40)
 ; Shows cleared graphics above a window of four rows, and goes to the last.
 ; Uses:  A, Y, BLOCK_ROW, MONITOR_TEMP
-#at $FB40
+#entry $FB40 SETGR
 show_mixed_graphics:
     jsr clear_top_blocks
     bit SHOW_MIXED
@@ -38,7 +38,7 @@ open_window_from:
 ; ---- go_to_row (TABV, $FB5B)
 ; In:    A = the cursor's new row
 ; Uses:  A, MONITOR_TEMP
-#at $FB5B
+#entry $FB5B TABV
 go_to_row:
     sta CURSOR_ROW
     jmp point_at_row
@@ -46,11 +46,11 @@ go_to_row:
 ; ---- set_inverse_video (SETINV, $FE80), set_normal_video (SETNORM, $FE84)
 ; Uses:  Y
 #piece
-#at $FE80
+#entry $FE80 SETINV
 set_inverse_video:
     ldy #$3F
     bpl set_video_mask      ; always
-#at $FE84
+#entry $FE84 SETNORM
 set_normal_video:
     ldy #$FF
 set_video_mask:

@@ -8,14 +8,14 @@ print_mark_and_hex_x:
     jsr print_character
 print_hex_x:
     txa
-#at $FDDA
+#entry $FDDA PRBYTE
 print_hex_byte:
     pha
     jsr high_nibble
     jsr print_hex_digit
     pla
     nop                     ; falls through
-#at $FDE3
+#entry $FDE3 PRHEX
 print_hex_digit:
     and #$0F
     cmp #10
@@ -27,7 +27,7 @@ print_hex_digit:
 ; ---- print_character (COUT, $FDED)
 ; Sends a character to the current output device.
 ; In:    A = the character, with bit 7 set
-#at $FDED
+#entry $FDED COUT
 print_character:
     jmp (OUTPUT_HOOK)
 
@@ -37,7 +37,7 @@ print_character:
 ; In:    A = the character
 ; Out:   A = the same, after the mask; X and Y are kept
 ; Uses:  OUTPUT_KEPT_Y, and as scroll_window
-#at $FDF0
+#entry $FDF0 COUT1
 show_character:
     sty OUTPUT_KEPT_Y
     tay
@@ -82,13 +82,13 @@ pause_then_new_line:
 ; Prints Y and X, A and X, or X alone, in hexadecimal.
 ; Uses:  A
 #piece
-#at $F940
+#entry $F940 PRNTYX
 print_hex_y_x:
     tya
-#at $F941
+#entry $F941 PRNTAX
 print_hex_a_x:
     jsr print_hex_byte
-#at $F944
+#entry $F944 PRNTX
     jmp print_hex_x
 
 ; ---- print_three_blanks (PRBLNK, $F948), print_blanks (PRBL2, $F94A)
@@ -96,10 +96,10 @@ print_hex_a_x:
 ; Out:   X = 0
 ; Uses:  A
 #piece
-#at $F948
+#entry $F948 PRBLNK
 print_three_blanks:
     ldx #3
-#at $F94A
+#entry $F94A PRBL2
 print_blanks:
     jsr print_blank
     dex
@@ -118,14 +118,14 @@ print_blank:
 ; Prints ERR and a BEL, or the BEL alone.
 ; Uses:  A
 #piece
-#at $FF2D
+#entry $FF2D PRERR
 print_err:
     lda #"E" | HIGH_BIT
     jsr print_character
     jsr print_letter_r
     lda #"R" | HIGH_BIT
     jsr print_character     ; falls through
-#at $FF3A
+#entry $FF3A BELL
 print_bell:
     lda #KEY_BELL
     jmp print_character

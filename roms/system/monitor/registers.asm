@@ -2,7 +2,7 @@
 
 ; ---- restore_registers (RESTORE, $FF3F)
 ; Loads A, X, Y and the flags from their cells.
-#at $FF3F
+#entry $FF3F RESTORE
 restore_registers:
     ldy SAVED_Y
     ldx SAVED_X
@@ -15,7 +15,7 @@ restore_registers:
 ; ---- save_registers (SAVE, $FF4A)
 ; Stores all five registers in their cells, and leaves decimal mode.
 ; Uses:  A, X
-#at $FF4A
+#entry $FF4A SAVE
 save_registers:
     sta SAVED_A
 .but_a:
@@ -27,7 +27,7 @@ save_registers:
     tsx
     stx SAVED_S
     sta SAVED_P
-#at $FF58
+#entry $FF58
     rts                     ; cards call this one to learn their slot
 
 ; ---- interrupt
@@ -54,7 +54,7 @@ interrupt:
 ; ---- report_break (OLDBRK, $FA59)
 ; Shows MONITOR_PC and the registers, and enters the Monitor.
 #piece
-#at $FA59
+#entry $FA59 OLDBRK
 report_break:
     jsr print_pc_heading
     jsr show_registers.here

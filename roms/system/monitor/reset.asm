@@ -6,7 +6,7 @@ RESET_CHECK_KEY  = $A5
 
 ; ---- reset (RESET, $FA62)
 ; Puts the console in order, then follows the reset vector if it is valid.
-#at $FA62
+#entry $FA62 RESET
 reset:
     jsr reset_console
     sta KEYBOARD_STROBE
@@ -33,7 +33,7 @@ start_basic_once:           ; the next Reset must keep the program
 ; ---- power_on (PWRUP, $FAA6)
 ; Shows the banner and sets the page 3 vectors, then boots the highest slot with a disk controller, or else BASIC.
 #piece
-#at $FAA6
+#entry $FAA6 PWRUP
 power_on:
     jsr clear_window
     jsr show_banner
@@ -101,7 +101,7 @@ reset_console:
 ; Marks the reset vector as one to follow.
 ; Uses:  A
 #piece
-#at $FB6F
+#entry $FB6F SETPWRC
 validate_reset_vector:
     lda #RESET_CHECK_KEY
     eor RESET_VECTOR+1

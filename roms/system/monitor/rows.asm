@@ -31,11 +31,11 @@ row_address_to_cell:
     rts
 
 #piece optional
-#at $F847
+#entry $F847 GBASCALC
 gbascalc_entry:
     jmp block_row_address
 
 #piece optional
-#at $FBC1
+#entry $FBC1 BASCALC
 bascalc_entry:
     jmp text_row_address

@@ -4,7 +4,7 @@
 ; Takes (26 + 27A + 5A^2) / 2 cycles, the JSR included: 11 + 5n for each n from A down to 1.
 ; Out:   A = 0
 ; Uses:  MONITOR_TEMP
-#at $FCA8
+#entry $FCA8 WAIT
 delay:
     sec
 .round:
@@ -22,13 +22,13 @@ delay:
 ; Sounds about 1 kHz, for a tenth of a second or for Y half-cycles.
 ; Uses:  A, Y, MONITOR_TEMP
 #piece
-#at $FBDD
+#entry $FBDD BELL1
 beep:
     ldy #187
     bne beep_for            ; always
 
 #piece
-#at $FBE4
+#entry $FBE4 BELL2
 beep_for:
     bit SPEAKER
     lda #12
@@ -46,7 +46,7 @@ beep_for:
 paddle_at_limit:
     dey
     rts
-#at $FB1E
+#entry $FB1E PREAD
 read_paddle:
     lda PADDLE_TRIGGER
     ldy #0

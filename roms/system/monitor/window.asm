@@ -14,7 +14,7 @@ fill_row_from_y:
 ; ---- clear_to_window_end (CLREOP, $FC42)
 ; Blanks everything from the cursor on.
 ; Uses:  A, Y, MONITOR_TEMP
-#at $FC42
+#entry $FC42 CLREOP
 clear_to_window_end:
     lda CURSOR_ROW
     pha
@@ -32,7 +32,7 @@ clear_to_window_end:
 ; ---- clear_window (HOME, $FC58)
 ; Blanks the window and goes to its top left.
 ; Uses:  A, Y, MONITOR_TEMP
-#at $FC58
+#entry $FC58 HOME
 clear_window:
     ldy WINDOW_TOP
     sty CURSOR_ROW
@@ -44,7 +44,7 @@ clear_window:
 ; Moves the window's text up a row and blanks the last. The cursor stays where it is.
 ; Uses:  A, Y, SCROLL_ROW, MONITOR_TEMP
 #piece
-#at $FC70
+#entry $FC70 SCROLL
 scroll_window:
     lda CURSOR_ROW
     pha
@@ -72,7 +72,7 @@ scroll_window:
 ; Blanks the row from the cursor on; clear_row_from_y, from column Y on.
 ; Uses:  A, Y
 #piece
-#at $FC9C
+#entry $FC9C CLREOL
 clear_to_row_end:
     ldy CURSOR_COLUMN
 clear_row_from_y:

@@ -7,7 +7,7 @@
 ; Uses:  A, X, Y, ARG
 subtract_from_constant:
         ldy #>number_constants
-#at $E7A7
+#entry $E7A7 FSUB
 subtract_packed:
         jsr load_arg
 subtract_arg:
@@ -22,7 +22,7 @@ subtract_arg:
 ; Uses:  A, X, Y, ARG
 add_constant:
         ldy #>number_constants
-#at $E7BE
+#entry $E7BE FADD
 add_packed:
         jsr load_arg
 add_arg:

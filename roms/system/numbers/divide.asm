@@ -8,7 +8,7 @@
 ; Uses:  A, X, Y, ARG, RIGHT_MANTISSA
 divide_into_constant:
         ldy #>number_constants
-#at $EA66
+#entry $EA66 FDIV
 divide_packed:
         jsr load_arg
 divide_arg:

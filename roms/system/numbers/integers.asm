@@ -5,7 +5,7 @@
 ; In:    A:Y the integer; for float_word, its sign in the carry
 ; Out:   FAC; the expression's type ($11) is numeric
 ; Uses:  A, X, Y
-#at $E2F2
+#entry $E2F2 GIVAYF
 float_signed_word:
         cmp #$80
 float_word:
@@ -18,7 +18,7 @@ float_word:
 
 ; ---- float_unsigned_byte (SNGFLT, $E301)
 ; As float_signed_word, for Y.
-#at $E301
+#entry $E301 SNGFLT
 float_unsigned_byte:
         lda #0
         beq float_signed_word   ; always
@@ -88,7 +88,7 @@ fac_to_subscript:
 ; Round FAC down to a signed word. Applesoft refuses -32768, yet takes -32768.00049.
 ; Out:   A:Y and INTEGER_HIGH:INTEGER_LOW; N and Z from A; raises ILLEGAL QUANTITY
 ; Uses:  X, FAC, ARG
-#at $E10C
+#entry $E10C AYINT
 fac_to_integer:
         ldx FAC_EXPONENT
         cpx #128 + 16
@@ -141,7 +141,7 @@ fac_to_integer_variable:
 #piece
 ; ---- fac_to_address (GETADR, $E752)
 ; As fac_to_word. The result is in ADDRESS as well.
-#at $E752
+#entry $E752 GETADR
 fac_to_address:
         jsr fac_to_word
         sty ADDRESS

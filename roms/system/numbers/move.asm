@@ -8,7 +8,7 @@
 ; Uses:  A, Y
 load_constant:
         ldy #>number_constants
-#at $EAF9
+#entry $EAF9 MOVFM
 load_fac:
         sty NUMBER_POINTER+1
         sta NUMBER_POINTER
@@ -70,7 +70,7 @@ load_arg:
 ; Uses:  A, X, Y
 store_fac_in_page_zero:
         ldy #0
-#at $EB2B
+#entry $EB2B MOVMF
 store_fac:
         sty NUMBER_POINTER+1
         stx NUMBER_POINTER

@@ -9,7 +9,7 @@
 ; Uses:  A, X, Y, ARG, RIGHT_MANTISSA
 multiply_constant:
         ldy #>number_constants
-#at $E97F
+#entry $E97F FMULT
 multiply_packed:
         jsr load_arg
 multiply_arg:

@@ -6,7 +6,7 @@
 ; Uses:  all
 no_logarithm:
         jmp illegal_quantity
-#at $E941
+#entry $E941
 function_log:
         jsr sign_of_fac
         cmp #1
@@ -35,7 +35,7 @@ function_log:
 #piece
 ; ---- function_sqr (SQR, $EE8D)
 ; FAC ^ 1/2.
-#at $EE8D
+#entry $EE8D
 function_sqr:
         jsr round_to_arg
         lda #<constant_half
@@ -86,7 +86,7 @@ power_arg:
 ; gives two to the power of the rest.
 ; Out:   FAC; raises OVERFLOW
 ; Uses:  all
-#at $EF09
+#entry $EF09
 function_exp:
         lda #<constant_log2_of_e
         jsr multiply_constant

@@ -3,7 +3,7 @@
 ; zero repeats the last result.
 ; Out:   FAC and RANDOM_SEED
 ; Uses:  all
-#at $EFAE
+#entry $EFAE
 function_rnd:
         jsr sign_of_fac
         bmi .scramble

@@ -1,14 +1,14 @@
 ; COS, SIN, TAN and ATN. Each takes and returns FAC, and uses all.
 
 ; ---- function_cos (COS, $EFEA)
-#at $EFEA
+#entry $EFEA
 function_cos:
         ldy #>constant_half_pi
         lda #<constant_half_pi
         jsr add_packed          ; and fall through
 
 ; ---- function_sin (SIN, $EFF1)
-#at $EFF1
+#entry $EFF1
 function_sin:
         jsr fold_angle
 sine_of_turns:
@@ -50,7 +50,7 @@ from_quarter:
 ; ---- function_tan (TAN, $F03A)
 ; The sine over the cosine, which is the sine of what is left of a quarter turn.
 ; Out:   raises DIVISION BY ZERO at a pole
-#at $F03A
+#entry $F03A
 function_tan:
         jsr fold_angle
         jsr push_fac
@@ -68,7 +68,7 @@ function_tan:
 #piece
 ; ---- function_atn (ATN, $F09E)
 ; From 1 up, the series is given the reciprocal and its result is taken from pi/2.
-#at $F09E
+#entry $F09E
 function_atn:
         jsr sign_of_fac
         lsr FAC_SIGN

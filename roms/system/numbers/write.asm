@@ -3,7 +3,7 @@
 ; ---- print_unsigned_word (LINPRT, $ED24)
 ; In:    A:X the number
 ; Uses:  all, FAC
-#at $ED24
+#entry $ED24 LINPRT
 print_unsigned_word:
         stx INTEGER_LOW
         ldy INTEGER_LOW
@@ -12,7 +12,7 @@ print_unsigned_word:
 
 ; ---- print_fac (PRNTFAC, $ED2E)
 ; Uses:  all, FAC
-#at $ED2E
+#entry $ED2E PRNTFAC
 print_fac:
         jsr format_fac
         jmp STROUT
@@ -22,7 +22,7 @@ print_fac:
 ; and the text is stacked from its last character back.
 ; Out:   7-bit text at NUMBER_TEXT, ended by 0; Y:A its address, X its length
 ; Uses:  all, FAC
-#at $ED34
+#entry $ED34 FOUT
 format_fac:
         jsr sign_of_fac
         sta RESULT_SIGN

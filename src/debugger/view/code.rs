@@ -1,7 +1,6 @@
 //! Machine code: our ROM as its commented source, anything else disassembled.
 
 use std::fmt;
-use std::sync::LazyLock;
 
 use itertools::Itertools;
 use mos6502::Variant;
@@ -10,9 +9,6 @@ use mos6502::instruction::{AddressingMode, Instruction, Nmos6502};
 use crate::debugger::Debugger;
 use crate::debugger::points::Point;
 use crate::rom;
-
-/// The file of the ROM's source that names the documented entry points.
-const ENTRY_POINTS: &str = "entry-points.asm";
 
 /// An instruction, or a label or comment.
 pub(crate) struct Row {
@@ -35,22 +31,11 @@ impl fmt::Display for Row {
     }
 }
 
-/// The documented entry points, which every compatible ROM has.
-static DOCUMENTED: LazyLock<Vec<(&str, u16)>> = LazyLock::new(|| {
-    let lines = rom::listing()
-        .iter()
-        .filter(|line| line.file.ends_with(ENTRY_POINTS));
-    let names = lines.filter_map(|line| Some(line.text.split_once('=')?.0.trim()));
-    names
-        .filter_map(|name| Some((name, rom::address_of(name)?)))
-        .collect()
-});
-
 pub(in crate::debugger) fn entry_point(name: &str) -> Option<u16> {
-    DOCUMENTED
+    rom::entry_points()
         .iter()
-        .find(|(own, _)| own.eq_ignore_ascii_case(name))
-        .map(|&(_, address)| address)
+        .find(|entry| entry.name.is_some_and(|own| own.eq_ignore_ascii_case(name)))
+        .map(|entry| entry.address)
 }
 
 /// `count` instructions from `start`, each after its labels and comments. They end at $FFFF.
@@ -106,10 +91,10 @@ impl<'d> Code<'d> {
         if address >= crate::cpu::HIGH_START && !machine.is_rom(address) {
             return None;
         }
-        let documented = DOCUMENTED
+        let documented = rom::entry_points()
             .iter()
-            .find(|&&(_, at)| at == address)
-            .map(|&(name, _)| name);
+            .find(|entry| entry.address == address)
+            .and_then(|entry| entry.name);
         documented.or_else(|| {
             rom::name_at(address).filter(|_| self.is_ours && address >= crate::cpu::IO_START)
         })

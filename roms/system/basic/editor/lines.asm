@@ -101,7 +101,7 @@ delete_lines:
 #piece
 ; ---- relink_and_prompt ($D4F2)
 ; Relinks the program, clears the variables and prompts.
-#at $D4F2
+#entry $D4F2
 relink_and_prompt:
     jsr relink
     jsr rewind_and_clear

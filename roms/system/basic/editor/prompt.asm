@@ -2,9 +2,10 @@
 
 ; ---- prompt ($D43C, or $D43F without the new line)
 ; Takes typed lines for ever: stores those with a number and runs the others.
-#at $D43C
+#entry $D43C
 prompt:
     jsr print_new_line
+#entry $D43F
     tsx                         ; open loops outlive the prompt, unless machine code has left
     cpx #FRAME_LIMIT            ; S where BASIC never has it
     bcc .lost

@@ -23,13 +23,14 @@ operator_ranks:
 ; evaluate_next_number first steps over a byte.
 evaluate_next_number:
     jsr CHRGET
-#at $DD67
+#entry $DD67 FRMNUM
 evaluate_number:
     jsr evaluate
+#entry $DD6A
 require_number:
     clc
     skip1
-#at $DD6C
+#entry $DD6C
 require_string:
     sec
     lda #0
@@ -39,7 +40,7 @@ require_string:
 
 #piece
 ; ---- type_mismatch ($DD76)
-#at $DD76
+#entry $DD76
 type_mismatch:
     ldx #ERROR_TYPE_MISMATCH
     jmp raise_error
@@ -49,7 +50,7 @@ type_mismatch:
 ; Evaluates the expression at the text pointer; or only as far as its operators outrank A.
 ; Out:   FAC or DESCRIPTOR, VALUE_TYPE; the text pointer at the first byte not used
 ; Uses:  A, X, Y, ARG and every short-lived cell
-#at $DD7B
+#entry $DD7B FRMEVL
 evaluate:
     lda #0
 evaluate_above:

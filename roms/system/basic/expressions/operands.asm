@@ -137,9 +137,10 @@ call_function:
 ; ---- evaluate_next_byte (GTBYTC, $E6F5), evaluate_byte (GETBYT, $E6F8)
 ; Evaluates a number from 0 to 255. evaluate_next_byte first steps over a byte of text.
 ; Out:   X; A and the flags as CHRGOT
+#entry $E6F5 GTBYTC
 evaluate_next_byte:
     jsr CHRGET
-#at $E6F8
+#entry $E6F8 GETBYT
 evaluate_byte:
     jsr evaluate_number
     jsr fac_to_byte
@@ -148,11 +149,11 @@ evaluate_byte:
 #piece
 ; ---- evaluate_address_and_byte (GETNUM, $E746), evaluate_comma_byte (COMBYTE, $E74C)
 ; As evaluate_byte, after a comma; or after an ADDRESS and a comma.
-#at $E746
+#entry $E746 GETNUM
 evaluate_address_and_byte:
     jsr evaluate_address
     jmp evaluate_comma_byte
-#at $E74C
+#entry $E74C COMBYTE
 evaluate_comma_byte:
     jsr expect_comma
     jmp evaluate_byte

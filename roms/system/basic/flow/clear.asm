@@ -5,7 +5,7 @@
 ; In:    A the program's length, at empty_program
 statement_new:
     bne clear_all.done
-#at $D64B
+#entry $D64B
 new_program:
     lda #3
 empty_program:
@@ -40,13 +40,13 @@ set_program_length:
 ; Puts the text pointer before the first line; then forgets variables, loops and subroutines,
 ; and the place in the DATA.
 ; Out:   as reset_stack
-#at $D665
+#entry $D665
 rewind_and_clear:
     jsr rewind_text
     lda #0
 statement_clear:
     bne clear_all.done
-#at $D66C
+#entry $D66C
 clear_all:
     jsr statement_restore
     jsr clear_variables
@@ -59,7 +59,7 @@ clear_all:
 ; Empties the stack but for its own return address, and forbids CONT.
 ; Out:   A = 0
 ; Uses:  A, X, Y
-#at $D683
+#entry $D683 STKINI
 reset_stack:
     pla
     tay
@@ -82,7 +82,7 @@ drop_temporaries:
 
 #piece
 ; ---- statement_restore (RESTOR, $D849)
-#at $D849
+#entry $D849 RESTOR
 statement_restore:
     ldx PROGRAM_START + 1
     ldy PROGRAM_START
@@ -98,7 +98,7 @@ statement_run:
     jsr clear_all
     jsr statement_goto
     jmp next_statement
-#at $D566
+#entry $D566
 run_program:
     jsr rewind_and_clear
     jmp next_statement

@@ -4,7 +4,7 @@
 ; Puts the text pointer just before the line named. A line in a later block of 256 numbers
 ; is sought from here on, and any other from the start.
 ; In:    as find_line leaves them, at go_to_found_line
-#at $D93E
+#entry $D93E
 statement_goto:
     jsr read_line_number
     lda PROGRAM_START

@@ -66,7 +66,7 @@ statement_resume:
     sta TEXT_POINTER,x
     dex
     bpl .restore
-#at $F328
+#entry $F328
 repair_stack:
     ldx ERROR_STACK
     jmp run_on_with_stack

@@ -2,7 +2,7 @@
 
 ; ---- next_statement (NEWSTT, $D7D2)
 ; Runs on from the text pointer, which is at a colon or at a line's 0.
-#at $D7D2
+#entry $D7D2 NEWSTT
 next_statement:
     tsx
     stx STATEMENT_STACK
@@ -46,9 +46,10 @@ trace_statement:
     jsr print_space
 run_statement:
     jsr CHRGET
-#at $D820
+#entry $D820
 run_from_first_byte:
     jsr execute_statement
+#entry $D823
     jmp next_statement
 
 #piece

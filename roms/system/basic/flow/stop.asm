@@ -3,7 +3,7 @@
 ; ---- check_control_c (ISCNTC, $D858)
 ; Returns unless Ctrl-C has been pressed.
 ; Uses:  A
-#at $D858
+#entry $D858 ISCNTC
 check_control_c:
     lda #KEY_CONTROL_C
     cmp KEYBOARD
@@ -16,7 +16,7 @@ check_control_c:
 control_c:
     ldx #ERROR_CONTROL_C
     bit KEYBOARD_STROBE
-#at $D865
+#entry $D865
 trap_or_break:
     jsr trap_if_armed
 .break:

@@ -4,12 +4,14 @@
 ; Prints A as FLASH and SPEED ask. Nothing may be pushed before the call of COUT: see
 ; trace_statement.
 ; Uses:  A
+#entry $DB57 OUTSP
 print_space:
     lda #" " | $80
     skip2
+#entry $DB5A
 print_question_mark:
     lda #"?" | $80
-#at $DB5C
+#entry $DB5C OUTDO
 print_text_character:
     ora #$80
     bit .printable
@@ -29,7 +31,7 @@ print_text_character:
 #piece
 ; ---- print_new_line (CRDO, $DAFB)
 ; Uses:  A
-#at $DAFB
+#entry $DAFB CRDO
 print_new_line:
     lda #KEY_RETURN
     jmp print_text_character
@@ -62,12 +64,13 @@ print_text:
     rts
 
 #piece
-#at $DB3A
+#entry $DB3A STROUT
     jmp print_text
 
 ; ---- print_string (STRPRT, $DB3D)
 ; Prints and releases the last value, a string.
 ; Uses:  A, X, Y
+#entry $DB3D STRPRT
 print_string:
     jsr release_string
     tax

@@ -1,7 +1,7 @@
 ; The statements that set where and how text is printed.
 
 ; ---- statement_normal ($F273), statement_inverse, statement_flash
-#at $F273
+#entry $F273
 statement_normal:
     ldx #$FF
     skip2

@@ -3,7 +3,7 @@
 ; ---- evaluate_dot (HFNS, $F6B9)
 ; Evaluates "column,row".
 ; Out:   Y:X the column; A the row
-#at $F6B9
+#entry $F6B9 HFNS
 evaluate_dot:
     jsr evaluate_address
     cpy #<280

@@ -2,7 +2,7 @@
 
 ; ---- statement_let (LET, $DA46), assign_to_found
 ; variable = expression; or the same from the sign on, for the variable just found.
-#at $DA46
+#entry $DA46
 statement_let:
     jsr find_variable
 assign_to_found:

@@ -102,7 +102,7 @@ search_variables:
 ; ---- find_variable (PTRGET, $DFE3)
 ; Reads a variable's name and any subscripts, and creates the variable or array if need be.
 ; Out:   the value's address in Y:A and VARIABLE_POINTER; VARIABLE_NAME, VALUE_TYPE
-#at $DFE3
+#entry $DFE3 PTRGET
 find_variable:
     jsr read_name
     cmp #"("

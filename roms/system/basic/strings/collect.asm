@@ -6,7 +6,7 @@
 ; ---- collect_strings (GARBAG, $E484)
 ; Out:   STRINGS_START as high as it can be; ARRAY_POINTER at ARRAYS_END
 ; Uses:  A, X, Y
-#at $E484
+#entry $E484 GARBAG
 collect_strings:
     lda MEMORY_END + 1
     sta STRINGS_START + 1

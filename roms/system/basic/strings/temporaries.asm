@@ -6,7 +6,7 @@
 ; ---- allocate_string (GETSPA, $E452)
 ; Takes A bytes from the string space.
 ; Out:   their address in COPY_TO and Y:X; A and NEW_LENGTH the length
-#at $E452
+#entry $E452 GETSPA
 allocate_string:
     clc
     jsr find_string_space
@@ -75,9 +75,10 @@ push_temporary:
 ; that. A temporary's space is free again at once if it is the lowest in use, though the text
 ; stays until the next allocation.
 ; Out:   A the length, with Z to match; the address in Y:X and COPY_FROM
-#at $E5FD
+#entry $E5FD FRESTR
 release_string:
     jsr require_string
+#entry $E600 FREFAC
 release_descriptor:
     lda DESCRIPTOR + 1
     bne locate_string
