@@ -102,7 +102,10 @@ impl Translator {
             }
             Phase::Surveying(_) => {
                 shared.phase = Phase::Translating;
-                self.translate_in_background(shared.snapshot(traps), traps.clone());
+                let profile = shared.snapshot(traps);
+                drop(shared);
+                self.translate_in_background(profile, traps.clone());
+                shared = self.lock();
             }
             Phase::Translating => {}
             Phase::Running(wasted) => {
@@ -135,6 +138,11 @@ impl Translator {
     }
 
     fn translate_in_background(self: &Arc<Self>, profile: Profile, traps: AddressSet) {
+        if cfg!(target_arch = "wasm32") {
+            // There are no threads, so the machine waits.
+            self.translate(&profile, &traps);
+            return;
+        }
         let translator = self.clone();
         let spawned = thread::Builder::new()
             .name("translator".into())

@@ -2,6 +2,8 @@
 
 use rand::prelude::*;
 use rayon::prelude::*;
+#[cfg(target_arch = "wasm32")]
+use wasm_bindgen_test::wasm_bindgen_test as test;
 use xval::cpu::{
     Access, Core, Cpu, Devices, HIGH_SIZE, HIGH_START, IO_START, Memory, Pause, Registers,
 };

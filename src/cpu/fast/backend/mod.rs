@@ -2,13 +2,17 @@
 
 #[cfg(not(feature = "jit"))]
 mod absent;
-#[cfg(feature = "jit")]
+#[cfg(all(feature = "jit", not(target_arch = "wasm32")))]
 mod native;
+#[cfg(all(feature = "jit", target_arch = "wasm32"))]
+mod wasm;
 
 #[cfg(not(feature = "jit"))]
 pub(super) use absent::Compiled;
-#[cfg(feature = "jit")]
+#[cfg(all(feature = "jit", not(target_arch = "wasm32")))]
 pub(super) use native::Compiled;
+#[cfg(all(feature = "jit", target_arch = "wasm32"))]
+pub(super) use wasm::Compiled;
 
 /// Takes the addresses of the memory block and of the table of entries, and a budget of cycles.
 /// Returns the budget left. Addresses have 64 bits on every host.
