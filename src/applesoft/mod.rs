@@ -18,7 +18,7 @@ pub use characters::{printable, typed};
 pub use check::{Finding, Trap, check};
 pub use diagnostic::{Diagnostic, Mark, Severity};
 pub use draws::{DrawCount, Draws};
-pub use file::Source;
+pub use file::{Case, Source};
 pub use program::{Line, Program};
 pub use real::{ArithmeticError, Real};
 pub use rnd::{Orbit, Repeats, Rnd};

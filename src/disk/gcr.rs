@@ -6,6 +6,7 @@ use super::sectors::{SECTORS, Sector};
 use super::track::{Bits, Track};
 
 const ADDRESS_MARK: [u8; 3] = [0xD5, 0xAA, 0x96];
+const THIRTEEN_SECTOR_MARK: [u8; 3] = [0xD5, 0xAA, 0xB5];
 const DATA_MARK: [u8; 3] = [0xD5, 0xAA, 0xAD];
 const END_MARK: [u8; 3] = [0xDE, 0xAA, 0xEB];
 /// Values that carry the low two bits of the bytes; 256 more carry the high six.
@@ -54,6 +55,25 @@ pub(super) fn decode_track(track: &Track, number: usize) -> [Option<Sector>; SEC
         }
     }
     sectors
+}
+
+/// The volume number in a track's first address.
+pub(super) fn volume(track: &Track) -> Option<u8> {
+    let nibbles = track.nibbles();
+    let address = nibbles
+        .windows(5)
+        .find(|field| field.starts_with(&ADDRESS_MARK))?;
+    Some((address[3] << 1 | 1) & address[4])
+}
+
+/// Whether most of a track's addresses are those of the older format.
+pub(super) fn has_thirteen_sectors(track: &Track) -> bool {
+    let nibbles = track.nibbles();
+    nibbles
+        .windows(3)
+        .filter(|&mark| mark == THIRTEEN_SECTOR_MARK)
+        .count()
+        > 13 / 2
 }
 
 fn decode_sector(nibbles: &[u8], wanted_track: usize) -> Option<(usize, Sector)> {

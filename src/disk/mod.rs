@@ -16,7 +16,7 @@ mod sectors;
 mod surface;
 mod track;
 
-pub use files::{Entry, Kind, Volume, data_disk};
+pub use files::{Entry, Kind, NewFile, Volume, data_disk};
 pub use image::Image;
 pub use surface::Disk;
 pub(crate) use surface::{QUARTER_TRACKS, STANDARD_BIT_TIME};

@@ -2,8 +2,10 @@
 
 use std::array;
 
+use itertools::Itertools;
+
 use super::surface::{Disk, QUARTER_TRACKS};
-use super::{Error, Result, gcr};
+use super::{Error, Result, gcr, refuse};
 
 pub(super) const TRACKS: usize = 35;
 pub(super) const SECTORS: usize = 16;
@@ -26,6 +28,10 @@ impl Order {
             Self::Dos => [0, 7, 14, 6, 13, 5, 12, 4, 11, 3, 10, 2, 9, 1, 8, 15],
             Self::ProDos => [0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15],
         }
+    }
+
+    fn physical_number(self, number: usize) -> Option<usize> {
+        self.numbers().iter().position(|&each| each == number)
     }
 
     /// A track's sectors in physical order, from its [`TRACK_SIZE`] bytes in an image.
@@ -57,12 +63,58 @@ impl Sectors {
     }
 
     pub fn get(&self, order: Order, track: usize, number: usize) -> Result<&Sector> {
-        let physical = order.numbers().iter().position(|&each| each == number);
+        let physical = order.physical_number(number);
         let sector = physical.and_then(|physical| self.0.get(track)?[physical].as_ref());
-        sector.ok_or_else(|| {
-            Error(format!(
-                "track {track}, sector {number} is missing or unreadable"
-            ))
-        })
+        sector.ok_or_else(|| unreadable(track, number))
     }
+
+    pub fn get_mut(&mut self, order: Order, track: usize, number: usize) -> Result<&mut Sector> {
+        let physical = order.physical_number(number);
+        let sector = physical.and_then(|physical| self.0.get_mut(track)?[physical].as_mut());
+        sector.ok_or_else(|| unreadable(track, number))
+    }
+
+    /// Whether all of a track's sectors can be read, so that it can be written afresh.
+    pub fn is_whole(&self, track: usize) -> bool {
+        self.0
+            .get(track)
+            .is_some_and(|sectors| sectors.iter().all(Option::is_some))
+    }
+
+    /// The image of a disk whose sectors can all be read.
+    pub fn to_image(&self, order: Order) -> Result<Vec<u8>> {
+        let places = (0..self.0.len()).cartesian_product(0..SECTORS);
+        places
+            .map(|(track, number)| self.get(order, track, number))
+            .flatten_ok()
+            .map_ok(|byte| *byte)
+            .collect()
+    }
+
+    /// `disk`, with each track whose sectors differ from these written afresh.
+    pub fn written_on(&self, disk: &Disk) -> Result<Disk> {
+        let (old, mut disk) = (Self::from_disk(disk), disk.clone());
+        for (number, sectors) in self
+            .0
+            .iter()
+            .enumerate()
+            .filter(|&(number, sectors)| *sectors != old.0[number])
+        {
+            let whole = sectors.iter().flatten().collect_array();
+            let Some(track) = disk.writable_track(4 * number) else {
+                return refuse("the disk is write-protected");
+            };
+            let Some((volume, sectors)) = gcr::volume(track).zip(whole) else {
+                return refuse(format!("track {number} has an unreadable sector"));
+            };
+            *track = gcr::encode_track(volume, number as u8, sectors);
+        }
+        Ok(disk)
+    }
+}
+
+fn unreadable(track: usize, number: usize) -> Error {
+    Error(format!(
+        "track {track}, sector {number} is missing or unreadable"
+    ))
 }

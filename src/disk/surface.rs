@@ -43,6 +43,14 @@ impl Disk {
         }
     }
 
+    /// Whether it has the 13 sectors a track of DOS 3.2 and earlier, which this controller doesn't boot.
+    pub fn has_thirteen_sectors(&self) -> bool {
+        [0, 4 * 17]
+            .into_iter()
+            .filter_map(|place| self.track(place))
+            .any(super::gcr::has_thirteen_sectors)
+    }
+
     #[inline]
     pub(crate) fn track(&self, quarter_track: usize) -> Option<&Track> {
         self.tracks.get(usize::from(*self.map.get(quarter_track)?))

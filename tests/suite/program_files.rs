@@ -1,9 +1,10 @@
 //! Reading programs from every form of file, and listing them.
 
 use proptest::prelude::*;
-use xval::applesoft::{Program, Severity, Source, Variables, check, token};
+use xval::applesoft::{Case, Program, Severity, Source, Variables, check, token};
+use xval::machine::{Config, Machine, Rom};
 
-use crate::support::seeded;
+use crate::support::{assert_has, seeded};
 
 const CLEAN: &str = "10 REM DEMO\n20 PRINT \"HELLO, WORLD\"; - 1E-3\n300 IF A >= -1 THEN 10\n";
 
@@ -258,5 +259,66 @@ proptest! {
             array.get(&vec![0; array.dimensions.len()]);
         }
         prop_assert!(Program::in_memory(&memory).image().len() <= memory.len() + 2);
+    }
+}
+
+#[test]
+fn comments_commands_and_continuations_leave_the_same_program() {
+    for published in [
+        "' A demo\n# by us\nrem of 1980\nNEW\n10 REM DEMO\n' 15 END\n20 PRINT \"HELLO, WORLD\"; - 1E-3\n300 IF A >= -1 THEN 10\nsave demo\nrun\n",
+        "10 REM DEMO\n      20 PRINT \"HELLO, WORLD\"; - 1E-3\n      300 IF A >= -1 THEN 10\n",
+    ] {
+        assert_eq!(program(published), program(CLEAN), "{published}");
+    }
+    assert_eq!(
+        program("10 A=1 \n  : DATA X\n\n:B=2"),
+        program("10 A=1: DATA X:B=2")
+    );
+    for kind in [0, 4] {
+        assert_eq!(
+            program(apple_single(CLEAN.as_bytes(), kind)),
+            program(CLEAN)
+        );
+    }
+    assert_has(&refusal("10 REM A\n: B=2"), "part of the remark");
+    assert_has(&refusal("10 ?\"A\n: B=2"), "unclosed quotation");
+    assert_has(&refusal("10 END\nNEW\n10 GR"), "NEW would erase");
+    assert_has(&refusal("10 END\nRUN 10"), "no line number");
+}
+
+#[test]
+fn case_is_kept_on_request_in_text_alone() {
+    let kept = Source::read_with(b"10 print a$\"aB\": data c,\"d\": rem e", Case::Kept).unwrap();
+    assert_eq!(
+        kept.program().to_string(),
+        "10 PRINT A$\"aB\": DATA c,\"d\": REM e\n"
+    );
+}
+
+#[test]
+fn what_list_wraps_is_joined_again_with_a_note() {
+    for padding in 0..30 {
+        let typed = format!(
+            "10 PRINT \"{} AB\";1234567: IF A THEN GOSUB 20000: PRINT \"CD EF\"\n20 X = 1\n",
+            "X".repeat(padding)
+        );
+        let mut machine = Machine::new(&Rom::built_in(), Config::default());
+        machine.type_keys(format!("{typed}HOME: LIST\n"));
+        machine.run_for(50_000_000);
+        let screen = machine.screen_text().join("\n").replace(']', "");
+        let source = Source::read(screen.as_bytes()).unwrap();
+        assert_eq!(source.program(), &program(&typed), "{screen}");
+        assert_has(&source.notes()[0].message, "joined");
+    }
+}
+
+#[test]
+fn digits_under_a_full_row_are_never_a_new_line_in_silence() {
+    let full = "10  PRINT \"A LONG LINE\";100 + 234";
+    let joined = Source::read(format!("{full}\n     56").as_bytes()).unwrap();
+    assert_eq!(joined.program(), &program(format!("{full}56")));
+    for rest in ["56", "     56: END"] {
+        let source = Source::read(format!("{full}\n{rest}").as_bytes()).unwrap();
+        assert_has(&source.notes()[0].message, "taken for a new line");
     }
 }

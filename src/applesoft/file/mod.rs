@@ -1,5 +1,6 @@
 //! Programs in files, in every form that people have them.
 
+mod rows;
 mod text;
 mod tokenised;
 
@@ -16,6 +17,17 @@ pub struct Source {
     /// The row that gave each of the program's lines.
     rows: Vec<Row>,
     warnings: Vec<Diagnostic>,
+    notes: Vec<Diagnostic>,
+}
+
+/// What becomes of a listing's small letters in quotes, DATA and remarks. Elsewhere they are always capitals.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Case {
+    /// They become capitals, as if typed on a II+.
+    #[default]
+    Folded,
+    /// They stay, as programs that hold data or machine code as text need.
+    Kept,
 }
 
 /// One row of a text file, or of a tokenised file's listing.
@@ -52,15 +64,21 @@ impl Source {
     /// It may be a listing (UTF-8, UTF-16 with a byte-order mark, or Apple text with the high bit set) or a
     /// tokenised program (bare, after DOS 3.3's length, or in AppleSingle).
     pub fn read(file: &[u8]) -> Result<Self, Diagnostic> {
+        Self::read_with(file, Case::Folded)
+    }
+
+    /// The same, with a choice of letter case.
+    pub fn read_with(file: &[u8], case: Case) -> Result<Self, Diagnostic> {
         if file.len() > Self::MAX_FILE_SIZE {
             let megabytes = Self::MAX_FILE_SIZE >> 20;
             return Err(Diagnostic::new(format!(
                 "the file is over {megabytes} MB, too big to be a program for 48K"
             )));
         }
-        let source = match tokenised::find(file)? {
+        let (file, stored) = tokenised::open(file)?;
+        let source = match stored {
             Some(stored) => Self::from_stored(stored)?,
-            None => text::parse(&text::decode(file)?)?,
+            None => text::parse(&text::decode(file)?, case)?,
         };
         if source.rows.is_empty() {
             return Err(Diagnostic::new("the file holds no program lines"));
@@ -85,6 +103,7 @@ impl Source {
                 program,
                 rows,
                 warnings,
+                notes: Vec::new(),
             }),
             Err(index) => {
                 let mut error =
@@ -116,6 +135,11 @@ impl Source {
         &self.warnings
     }
 
+    /// Where the file could have been read in another way, such as rows that LIST had wrapped.
+    pub fn notes(&self) -> &[Diagnostic] {
+        &self.notes
+    }
+
     /// A message that points at the line with this number, or at the whole file if there is none.
     pub fn diagnostic(&self, message: impl Into<String>, line: Option<u16>) -> Diagnostic {
         let row = self.lines().find(|(stored, _)| Some(stored.number) == line);
@@ -137,6 +161,7 @@ impl From<Program> for Source {
             rows: listed_rows(program.lines()),
             program,
             warnings: Vec::new(),
+            notes: Vec::new(),
         }
     }
 }

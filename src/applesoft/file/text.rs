@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::{Row, Source};
+use super::rows::program_rows;
+use super::{Case, Row, Source};
 use crate::applesoft::tokenise::{Context, Piece, pieces};
 use crate::applesoft::{Diagnostic, Line, characters};
 
 const MAX_LINE_NUMBER: u32 = 63999;
 /// Room for the longest line with every keyword spelt out and spaced.
-const MAX_ROW: usize = 4000;
+pub(super) const MAX_ROW: usize = 4000;
 /// Later replacements are not reported, so that a file of one repeated row stays cheap.
 const MAX_WARNINGS: usize = 100;
 /// Stands in a remark for a character that the II+ lacks.
@@ -41,20 +42,12 @@ pub(super) fn apple_text(file: &[u8]) -> Option<&[u8]> {
 }
 
 /// Enters each row as if it were typed at the prompt.
-pub(super) fn parse(text: &str) -> Result<Source, Diagnostic> {
+pub(super) fn parse(text: &str, case: Case) -> Result<Source, Diagnostic> {
     let mut lines = BTreeMap::new();
     let mut warnings = Vec::new();
-    for (position, text) in (1..).zip(text.lines().flat_map(|text| text.split('\r'))) {
-        // Files that were joined together keep their byte-order marks.
-        let text = text.trim_start_matches('\u{FEFF}');
-        if text.trim().is_empty() || position == 1 && text.starts_with("#!") {
-            continue;
-        }
-        let row = Row {
-            position,
-            text: text.to_owned(),
-        };
-        let line = line(&row)?;
+    let (rows, notes) = program_rows(text)?;
+    for row in rows {
+        let line = line(&row, case)?;
         if let Some((_, earlier)) = lines
             .remove(&line.number)
             .filter(|_| warnings.len() < MAX_WARNINGS)
@@ -66,7 +59,8 @@ pub(super) fn parse(text: &str) -> Result<Source, Diagnostic> {
         }
     }
     let (lines, rows) = lines.into_values().unzip();
-    Source::new(lines, Vec::new(), rows, warnings)
+    let source = Source::new(lines, Vec::new(), rows, warnings)?;
+    Ok(Source { notes, ..source })
 }
 
 fn replacement(line: &Line, row: &Row, earlier: &Row) -> Diagnostic {
@@ -109,7 +103,7 @@ impl Typed {
     }
 }
 
-fn line(row: &Row) -> Result<Line, Diagnostic> {
+fn line(row: &Row, case: Case) -> Result<Line, Diagnostic> {
     let typed = Typed::new(row);
     let number = number(row, &typed.codes[..typed.body])?;
     let pieces: Vec<Piece> = typed.pieces().take(Line::MAX_TOKENS + 1).collect();
@@ -133,9 +127,14 @@ fn line(row: &Row) -> Result<Line, Diagnostic> {
                 Line::MAX_TOKENS
             )));
     }
+    let written: Vec<char> = row.text.chars().collect();
+    let stored = |piece: &Piece| match written[piece.span.start] {
+        letter @ 'a'..='z' if case == Case::Kept && piece.context != Context::Code => letter as u8,
+        _ => piece.byte,
+    };
     Ok(Line {
         number,
-        tokens: pieces.iter().map(|piece| piece.byte).collect(),
+        tokens: pieces.iter().map(stored).collect(),
     })
 }
 
@@ -144,7 +143,7 @@ fn number(row: &Row, digits: &[u8]) -> Result<u16, Diagnostic> {
     let Some(start) = digits.iter().position(u8::is_ascii_digit) else {
         return Err(Diagnostic::new("this line has no line number")
             .at(row.mark_all(""))
-            .help("number it, join it to the line above if it was wrapped, or remove it if it is a command such as RUN"));
+            .help("number it, join it to the line above if it was wrapped, or put # before it to make it a comment"));
     };
     let value = digits
         .iter()

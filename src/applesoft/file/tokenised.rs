@@ -9,7 +9,8 @@ const APPLE_SINGLE: [u8; 4] = [0x00, 0x05, 0x16, 0x00];
 const ENTRY_COUNT: usize = 24;
 const DATA_FORK: usize = 1;
 const PRODOS_INFO: usize = 11;
-const PRODOS_APPLESOFT: u8 = 0xFC;
+/// ProDOS's types for none, text and Applesoft.
+const PROGRAM_TYPES: [u8; 3] = [0x00, 0x04, 0xFC];
 
 /// What a file holds if it is read as a tokenised program.
 pub(super) struct Stored {
@@ -61,11 +62,19 @@ impl Stored {
     }
 }
 
-/// The tokenised program in `file`, or `None` if it does not look like one.
-pub(super) fn find(file: &[u8]) -> Result<Option<Stored>, Diagnostic> {
-    if file.starts_with(&APPLE_SINGLE) {
-        return Stored::new(data_fork(file)?).whole().map(Some);
+/// The file without any wrapper, and the tokenised program in it, if it looks like one.
+pub(super) fn open(file: &[u8]) -> Result<(&[u8], Option<Stored>), Diagnostic> {
+    if !file.starts_with(&APPLE_SINGLE) {
+        return Ok((file, find(file)?));
     }
+    let data = data_fork(file)?;
+    // Every tokenised line ends in a zero, and text has none but its padding.
+    let is_text = super::text::decode(data).is_ok() && !Stored::new(data).is_orderly();
+    let stored = (!is_text).then(|| Stored::new(data).whole()).transpose()?;
+    Ok((data, stored))
+}
+
+fn find(file: &[u8]) -> Result<Option<Stored>, Diagnostic> {
     let after_length = file.get(2..).unwrap_or_default();
     let length = usize::from(word(file, 0));
     // What follows the stated length is the rest of a disk sector.
@@ -109,7 +118,7 @@ fn data_fork(file: &[u8]) -> Result<&[u8], Diagnostic> {
             bytes(number(entry + 4, 4)?, number(entry + 8, 4)?)?,
         ) {
             (DATA_FORK, contents) => data = Some(contents),
-            (PRODOS_INFO, &[_, _, _, kind, ..]) if kind != PRODOS_APPLESOFT && kind != 0 => {
+            (PRODOS_INFO, &[_, _, _, kind, ..]) if !PROGRAM_TYPES.contains(&kind) => {
                 let message = format!(
                     "the AppleSingle file has ProDOS type ${kind:02X}, and Applesoft's is $FC"
                 );

@@ -21,15 +21,19 @@ pub(super) const ENTRY_SIZE: usize = 35;
 pub(super) const NAME_SIZE: usize = 30;
 pub(super) const FIRST_DATA_LINK: usize = 0x0C;
 pub(super) const APPLESOFT: u8 = 0x02;
-const DELETED: u8 = 0xFF;
-const LOCKED: u8 = 0x80;
+pub(super) const TEXT: u8 = 0x00;
+pub(super) const DELETED: u8 = 0xFF;
+pub(super) const LOCKED: u8 = 0x80;
 
-fn sector(sectors: &Sectors, [track, number]: Link) -> Result<&Sector> {
+pub(super) fn sector(sectors: &Sectors, [track, number]: Link) -> Result<&Sector> {
     sectors.get(Order::Dos, track.into(), number.into())
 }
 
 /// The linked sectors from `link` on, ending with an error if they break off or loop.
-fn chain(sectors: &Sectors, mut link: Link) -> impl Iterator<Item = Result<&Sector>> {
+pub(super) fn chain(
+    sectors: &Sectors,
+    mut link: Link,
+) -> impl Iterator<Item = Result<(Link, &Sector)>> {
     let mut seen = HashSet::new();
     iter::from_fn(move || {
         let here @ [1..=u8::MAX, _] = std::mem::take(&mut link) else {
@@ -41,30 +45,50 @@ fn chain(sectors: &Sectors, mut link: Link) -> impl Iterator<Item = Result<&Sect
                 here[0], here[1]
             )));
         }
-        Some(sector(sectors, here).inspect(|sector| link = [sector[NEXT], sector[NEXT + 1]]))
+        let sector =
+            sector(sectors, here).inspect(|sector| link = [sector[NEXT], sector[NEXT + 1]]);
+        Some(sector.map(|sector| (here, sector)))
     })
 }
 
 pub(super) fn title(sectors: &Sectors) -> Option<String> {
     let vtoc = sector(sectors, VTOC).ok()?;
-    let is_valid = usize::from(vtoc[VTOC_SECTORS]) == SECTORS && vtoc[NEXT] != 0;
+    // DOS itself only follows the link, so the other fields may hold anything.
+    let is_valid =
+        usize::from(vtoc[VTOC_SECTORS]) == SECTORS && vtoc[NEXT] != 0 || has_named_file(sectors);
     is_valid.then(|| format!("DOS 3.3 volume {}", vtoc[VTOC_VOLUME]))
+}
+
+/// Whether the catalog begins with an entry that can hardly be an accident.
+pub(super) fn has_named_file(sectors: &Sectors) -> bool {
+    let is_named = |entry: &[u8]| {
+        let name = &entry[3..][..NAME_SIZE];
+        entry[0] != 0
+            && name
+                .iter()
+                .filter(|code| (0xA0..=0xFE).contains(*code))
+                .count()
+                > NAME_SIZE * 3 / 4
+            && name[NAME_SIZE - 2] == 0xA0
+    };
+    let first = chain(sectors, VTOC).nth(1).and_then(Result::ok);
+    first.is_some_and(|(_, sector)| sector[FIRST_ENTRY..].chunks_exact(ENTRY_SIZE).any(is_named))
 }
 
 pub(super) fn catalog_length(sectors: &Sectors) -> usize {
     title(sectors).map_or(0, |_| chain(sectors, VTOC).flatten().count())
 }
 
-pub(super) fn list(sectors: &Sectors, entries: &mut Vec<Entry>) -> Result<()> {
+pub(super) fn list(sectors: &Sectors, title: &str, entries: &mut Vec<Entry>) -> Result<()> {
     for sector in chain(sectors, VTOC).skip(1) {
-        for entry in sector?[FIRST_ENTRY..].chunks_exact(ENTRY_SIZE) {
+        for entry in sector?.1[FIRST_ENTRY..].chunks_exact(ENTRY_SIZE) {
             match entry[0] {
                 0 => return Ok(()),
                 DELETED => {}
                 track => entries.push(Entry {
                     name: printable(&entry[3..][..NAME_SIZE]),
                     kind: match entry[2] & !LOCKED {
-                        0x00 => Kind::Text,
+                        TEXT => Kind::Text,
                         0x01 => Kind::Integer,
                         APPLESOFT => Kind::Applesoft,
                         0x04 => Kind::Binary,
@@ -72,6 +96,7 @@ pub(super) fn list(sectors: &Sectors, entries: &mut Vec<Entry>) -> Result<()> {
                     },
                     locked: entry[2] & LOCKED != 0,
                     sectors: little_endian(&entry[3 + NAME_SIZE..]),
+                    catalog: title.into(),
                     place: Place::Dos([track, entry[1]]),
                 }),
             }
@@ -80,31 +105,50 @@ pub(super) fn list(sectors: &Sectors, entries: &mut Vec<Entry>) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn contents(sectors: &Sectors, first_list: Link, kind: Kind) -> Result<Vec<u8>> {
-    let header_size: usize = match kind {
+/// The length and any address that come before a file's data.
+fn header_size(kind: Kind) -> usize {
+    match kind {
         Kind::Applesoft | Kind::Integer => 2,
         Kind::Binary => 4,
         _ => 0,
-    };
-    let stated_end = |data: &[u8]| {
-        Some(header_size + little_endian(data.get(header_size.checked_sub(2)?..header_size)?))
-    };
+    }
+}
 
+/// A file's sectors in order, until there are `enough` of them.
+fn read(sectors: &Sectors, first_list: Link, enough: impl Fn(&[u8]) -> bool) -> Result<Vec<u8>> {
     let (mut data, mut position) = (Vec::new(), 0);
     for list in chain(sectors, first_list) {
-        for &link in list?[FIRST_DATA_LINK..].as_chunks().0 {
+        for &link in list?.1[FIRST_DATA_LINK..].as_chunks().0 {
             // A random-access file may have holes, which read as zeros.
             if link[0] != 0 {
                 data.resize(position, 0);
                 data.extend(sector(sectors, link)?);
             }
             position += SECTOR_SIZE;
-            if let Some(bytes) = stated_end(&data).and_then(|end| data.get(header_size..end)) {
-                return Ok(bytes.to_vec());
+            if enough(&data) {
+                return Ok(data);
             }
         }
     }
-    if header_size > 0 {
+    Ok(data)
+}
+
+pub(super) fn all_sectors(sectors: &Sectors, first_list: Link, kind: Kind) -> Result<Vec<u8>> {
+    let data = read(sectors, first_list, |_| false)?;
+    Ok(data.get(header_size(kind)..).unwrap_or_default().to_vec())
+}
+
+pub(super) fn contents(sectors: &Sectors, first_list: Link, kind: Kind) -> Result<Vec<u8>> {
+    let start = header_size(kind);
+    let stated = |data: &[u8]| {
+        let end = start + little_endian(data.get(start.checked_sub(2)?..start)?);
+        (end <= data.len()).then_some(start..end)
+    };
+    let mut data = read(sectors, first_list, |data| stated(data).is_some())?;
+    if let Some(stated) = stated(&data) {
+        return Ok(data[stated].to_vec());
+    }
+    if start > 0 {
         return refuse("the file's sectors end before its stated length");
     }
     if kind == Kind::Text {

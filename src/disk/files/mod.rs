@@ -1,12 +1,14 @@
 //! The files on a DOS 3.3 or ProDOS disk, read without booting it.
 
-mod data_disk;
 mod dos;
 mod prodos;
+mod writing;
 
 use std::fmt;
 
-pub use self::data_disk::data_disk;
+use itertools::Itertools;
+
+pub use self::writing::{NewFile, data_disk};
 use super::sectors::Sectors;
 use super::{Disk, Error, Result, refuse};
 
@@ -51,6 +53,8 @@ pub struct Entry {
     pub locked: bool,
     /// The 256-byte sectors that the catalog says it takes.
     pub sectors: usize,
+    /// The title of the catalog that lists it. A hybrid disk has two.
+    pub catalog: String,
     place: Place,
 }
 
@@ -63,7 +67,7 @@ enum Place {
 /// A disk's file system.
 #[derive(Clone, Debug)]
 pub struct Volume {
-    /// The file system and the volume's number or name.
+    /// The file system and the volume's number or name; on a hybrid disk, both.
     pub title: String,
     /// The files, in the catalog's order.
     pub entries: Vec<Entry>,
@@ -75,36 +79,54 @@ pub struct Volume {
 impl Volume {
     /// Reads the catalog.
     pub fn read(disk: &Disk) -> Result<Self> {
-        let (sectors, mut entries) = (Sectors::from_disk(disk), Vec::new());
-        let (title, outcome) = if let Some(title) = prodos::title(&sectors) {
-            (title, prodos::list(&sectors, &mut entries))
-        } else if let Some(title) = dos::title(&sectors) {
-            (title, dos::list(&sectors, &mut entries))
-        } else {
-            return refuse("it has no DOS 3.3 or ProDOS catalog");
-        };
+        let sectors = Sectors::from_disk(disk);
+        let prodos = prodos::title(&sectors);
+        // On a ProDOS disk, any file may lie where DOS keeps its table of contents.
+        let dos =
+            dos::title(&sectors).filter(|_| prodos.is_none() || dos::has_named_file(&sectors));
+        let title = prodos.iter().chain(&dos).join(" and ");
+        if title.is_empty() {
+            return refuse(match disk.has_thirteen_sectors() {
+                true => {
+                    "it is a 13-sector disk, of DOS 3.2 or earlier, whose files xval cannot read"
+                }
+                false => "it has no DOS 3.3 or ProDOS catalog",
+            });
+        }
+        let mut entries = Vec::new();
+        let outcomes = [
+            prodos.map(|title| prodos::list(&sectors, &title, &mut entries)),
+            dos.map(|title| dos::list(&sectors, &title, &mut entries)),
+        ];
+        let damage = outcomes.into_iter().flatten().find_map(Result::err);
         Ok(Self {
             title,
             entries,
-            damage: outcome.err(),
+            damage,
             sectors,
         })
     }
 
-    /// The file called `name`, in any letter case unless one matches exactly.
+    /// The file called `name`, in any letter case unless one matches exactly. Where both catalogs of a
+    /// hybrid disk have that name, it is ProDOS's file, and `DOS:NAME` is the other.
     pub fn find(&self, name: &str) -> Result<&Entry> {
-        let exact = self.entries.iter().find(|entry| entry.name == name);
-        let loose = || {
-            self.entries
-                .iter()
-                .find(|entry| entry.name.eq_ignore_ascii_case(name.trim()))
+        let in_dos = name
+            .split_once(':')
+            .filter(|(system, _)| system.eq_ignore_ascii_case("DOS"));
+        let is_called = |entry: &Entry, name: &str| entry.name.eq_ignore_ascii_case(name.trim());
+        let loose = |entry: &&Entry| {
+            is_called(entry, name)
+                || matches!((entry.place, in_dos), (Place::Dos(_), Some((_, name))) if is_called(entry, name))
         };
-        exact.or_else(loose).ok_or_else(|| match &self.damage {
-            Some(damage) => Error(format!(
-                "it has no file called {name:?} in what can be read of its catalog: {damage}"
-            )),
-            None => Error(format!("it has no file called {name:?}")),
-        })
+        let exact = self.entries.iter().find(|entry| entry.name == name);
+        exact
+            .or_else(|| self.entries.iter().find(loose))
+            .ok_or_else(|| match &self.damage {
+                Some(damage) => Error(format!(
+                    "it has no file called {name:?} in what can be read of its catalog: {damage}"
+                )),
+                None => Error(format!("it has no file called {name:?}")),
+            })
     }
 
     /// A file's data, without the length and address that DOS 3.3 puts before programs and binary files.
@@ -112,6 +134,15 @@ impl Volume {
         match entry.place {
             Place::Dos(first_list) => dos::contents(&self.sectors, first_list, entry.kind),
             Place::ProDos(place) => prodos::contents(&self.sectors, place),
+        }
+    }
+
+    /// The same, but to the end of a DOS 3.3 file's last sector, whatever length it states.
+    /// Games often state only the length of a loader, which reads the rest.
+    pub fn all_sectors(&self, entry: &Entry) -> Result<Vec<u8>> {
+        match entry.place {
+            Place::Dos(first_list) => dos::all_sectors(&self.sectors, first_list, entry.kind),
+            Place::ProDos(_) => self.contents(entry),
         }
     }
 }

@@ -45,12 +45,20 @@ pub(super) fn title(sectors: &Sectors) -> Option<String> {
     is_valid.then(|| format!("ProDOS volume /{}", name(header)))
 }
 
-pub(super) fn list(sectors: &Sectors, entries: &mut Vec<Entry>) -> Result<()> {
-    list_directory(sectors, VOLUME_DIRECTORY, "", &mut HashSet::new(), entries)
+pub(super) fn list(sectors: &Sectors, title: &str, entries: &mut Vec<Entry>) -> Result<()> {
+    list_directory(
+        sectors,
+        title,
+        VOLUME_DIRECTORY,
+        "",
+        &mut HashSet::new(),
+        entries,
+    )
 }
 
 fn list_directory(
     sectors: &Sectors,
+    title: &str,
     mut number: usize,
     path: &str,
     seen: &mut HashSet<usize>,
@@ -88,10 +96,18 @@ fn list_directory(
                 },
                 locked: entry[0x1E] & WRITABLE == 0,
                 sectors: 2 * little_endian(&entry[0x13..0x15]),
+                catalog: title.into(),
                 place: super::Place::ProDos(place),
             });
             if storage == SUBDIRECTORY {
-                list_directory(sectors, place.key_block, &(name + "/"), seen, entries)?;
+                list_directory(
+                    sectors,
+                    title,
+                    place.key_block,
+                    &(name + "/"),
+                    seen,
+                    entries,
+                )?;
             }
         }
         number = little_endian(&block[2..4]);

@@ -8,7 +8,7 @@ mod woz;
 use self::plain::Plain;
 use super::{Disk, Result, refuse};
 
-/// A disk image in the .dsk, .do, .po, .nib, .2mg or .woz format.
+/// A disk image in the .dsk, .do, .po, .nib, .nb2, .2mg or .woz format.
 #[derive(Clone, Debug)]
 pub struct Image {
     file: Vec<u8>,

@@ -2,7 +2,8 @@
 
 use crate::disk::track::{Bits, SYNC, Track};
 
-pub(super) const TRACK_SIZE: usize = 6656;
+pub(super) const NIB_TRACK: usize = 6656;
+pub(super) const NB2_TRACK: usize = 6384;
 /// The first nibble of every field's mark, which no data contains.
 const MARK: u8 = 0xD5;
 /// The syncs that a reader needs to come into step.
@@ -24,7 +25,7 @@ pub(super) fn to_track(nibbles: &[u8]) -> Track {
 }
 
 /// Stretches or shrinks the track's longest gap to make the length right, if that can be done.
-pub(super) fn from_track(track: &Track) -> Option<Vec<u8>> {
+pub(super) fn from_track(track: &Track, size: usize) -> Option<Vec<u8>> {
     let mut nibbles = track.nibbles();
     let gap_before = |end: usize| {
         let backwards = nibbles[end..].iter().chain(&nibbles[..end]).rev();
@@ -32,10 +33,10 @@ pub(super) fn from_track(track: &Track) -> Option<Vec<u8>> {
     };
     let marks = (0..nibbles.len()).filter(|&index| nibbles[index] == MARK);
     let (gap, end) = marks.map(|end| (gap_before(end), end)).max()?;
-    if nibbles.len() > TRACK_SIZE + gap.saturating_sub(SHORTEST_GAP) {
+    if nibbles.len() > size + gap.saturating_sub(SHORTEST_GAP) {
         return None;
     }
     nibbles.rotate_left(end);
-    nibbles.resize(TRACK_SIZE, SYNC);
+    nibbles.resize(size, SYNC);
     Some(nibbles)
 }

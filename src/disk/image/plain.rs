@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::nib;
-use crate::disk::sectors::{Order, Sectors, TRACK_SIZE, TRACKS};
+use crate::disk::sectors::{Order, SECTOR_SIZE, Sectors, TRACK_SIZE, TRACKS};
 use crate::disk::track::Track;
 use crate::disk::{Disk, QUARTER_TRACKS, Result, files, gcr, refuse};
 
@@ -13,14 +15,15 @@ pub(super) const DEFAULT_VOLUME: u8 = 254;
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Encoding {
     Sectors(Order),
-    Nibbles,
+    /// With the length of a track.
+    Nibbles(usize),
 }
 
 impl Encoding {
     fn track_size(self) -> usize {
         match self {
             Self::Sectors(_) => TRACK_SIZE,
-            Self::Nibbles => nib::TRACK_SIZE,
+            Self::Nibbles(size) => size,
         }
     }
 
@@ -33,7 +36,7 @@ impl Encoding {
 
 #[derive(Clone, Debug)]
 pub(super) struct Plain {
-    /// Where the tracks lie in the file.
+    /// Where the tracks lie in the file, which may lack their last few bytes.
     pub data: Range<usize>,
     pub encoding: Encoding,
     pub volume: u8,
@@ -44,35 +47,57 @@ impl Plain {
     /// A file with no header.
     pub fn bare(file: &[u8], extension: &str) -> Result<Self> {
         let is = |wanted| extension.eq_ignore_ascii_case(wanted);
-        let encoding = if is("woz") || is("2mg") {
+        if is("woz") || is("2mg") {
             return refuse(format!("it lacks the header of a .{extension} image"));
-        } else if is("nib") || Encoding::Nibbles.fits(file.len()) {
-            Encoding::Nibbles
-        } else {
-            // Names often have the order wrong, so they only break a tie, which the last wins.
-            let orders = if is("po") {
-                [Order::Dos, Order::ProDos]
-            } else {
-                [Order::ProDos, Order::Dos]
-            };
-            let likeliest = orders
-                .into_iter()
-                .max_by_key(|&order| files::evidence(&Sectors::from_image(file, order)));
-            Encoding::Sectors(likeliest.unwrap_or(Order::Dos))
-        };
-        Ok(Self {
-            data: 0..file.len(),
+        }
+        let with = |data, encoding| Self {
+            data,
             encoding,
             volume: DEFAULT_VOLUME,
             locked: false,
-        })
+        };
+        let data = mac_binary_fork(file).unwrap_or(0..file.len());
+        let [nib, nb2] = [nib::NIB_TRACK, nib::NB2_TRACK].map(Encoding::Nibbles);
+        let by_size = [nib, nb2]
+            .into_iter()
+            .find(|nibbles| nibbles.fits(data.len()));
+        if let Some(nibbles) = by_size
+            .or(is("nib").then_some(nib))
+            .or(is("nb2").then_some(nb2))
+        {
+            return Ok(with(data, nibbles));
+        }
+        // Old transfers cut a few bytes off, or add some at either end.
+        let size = TRACKS * TRACK_SIZE;
+        let places = if (size - SECTOR_SIZE + 1..=size + SECTOR_SIZE).contains(&data.len()) {
+            [data.end.saturating_sub(size).max(data.start), data.start]
+                .map(|start| start..start + size)
+        } else {
+            [data.clone(), data]
+        };
+        // Names often have the order wrong, so they only break a tie, which the last wins.
+        let orders = if is("po") {
+            [Order::Dos, Order::ProDos]
+        } else {
+            [Order::ProDos, Order::Dos]
+        };
+        let evidence = |(data, order): &(Range<usize>, Order)| {
+            files::evidence(&Sectors::from_image(
+                &file[data.start..data.end.min(file.len())],
+                *order,
+            ))
+        };
+        let (data, order) = (places.into_iter().dedup().cartesian_product(orders))
+            .max_by_key(evidence)
+            .expect("there is a place and an order");
+        Ok(with(data, Encoding::Sectors(order)))
     }
 
     pub fn read(&self, file: &[u8]) -> Result<Disk> {
         let (size, expected) = (self.data.len(), TRACKS * self.encoding.track_size());
         if !self.encoding.fits(size) {
             let verdict = match size {
-                116_480 => "it is a 13-sector disk, which this controller cannot read",
+                116_224..=116_736 => "it is a 13-sector disk, which this controller cannot read",
                 _ if size < expected => "it is truncated, or not a disk image",
                 _ => "it is not an image of a 5.25-inch disk",
             };
@@ -80,12 +105,13 @@ impl Plain {
                 "{verdict}: it holds {size} bytes, and 35 tracks take {expected}"
             ));
         }
+        let file = self.whole(file);
         let tracks = (0..).zip(file[self.data.clone()].chunks_exact(self.encoding.track_size()));
         let tracks = tracks.map(|(number, bytes)| match self.encoding {
             Encoding::Sectors(order) => {
                 gcr::encode_track(self.volume, number, order.physical(bytes))
             }
-            Encoding::Nibbles => nib::to_track(bytes),
+            Encoding::Nibbles(_) => nib::to_track(bytes),
         });
         Ok(Disk {
             write_protected: self.locked,
@@ -98,7 +124,7 @@ impl Plain {
         if new.map != old.map {
             return refuse("the machine wrote beyond the image's last track");
         }
-        let mut file = file.to_vec();
+        let mut file = self.whole(file);
         let places = file[self.data.clone()].chunks_exact_mut(self.encoding.track_size());
         for (number, (place, track)) in places.zip(&new.tracks).enumerate() {
             if *track != old.tracks[number] && self.store(track, number, place).is_none() {
@@ -108,6 +134,12 @@ impl Plain {
             }
         }
         Ok(file)
+    }
+
+    fn whole(&self, file: &[u8]) -> Vec<u8> {
+        let mut file = file.to_vec();
+        file.resize(file.len().max(self.data.end), 0);
+        file
     }
 
     fn store(&self, track: &Track, number: usize, place: &mut [u8]) -> Option<()> {
@@ -120,8 +152,17 @@ impl Plain {
                     place.as_chunks_mut().0[index] = sector?;
                 }
             }
-            Encoding::Nibbles => place.copy_from_slice(&nib::from_track(track)?),
+            Encoding::Nibbles(size) => place.copy_from_slice(&nib::from_track(track, size)?),
         }
         Some(())
     }
+}
+
+/// Where the data lie in a MacBinary file. Its header has no mark, only zeros, a name and a length.
+fn mac_binary_fork(file: &[u8]) -> Option<Range<usize>> {
+    let (header, rest) = file.split_first_chunk::<128>()?;
+    let length = u32::from_be_bytes(*header[83..].first_chunk()?) as usize;
+    let is_header = [0, 74, 82].map(|at| header[at]) == [0; 3] && (1..64).contains(&header[1]);
+    (is_header && (rest.len() / 2..=rest.len()).contains(&length))
+        .then(|| header.len()..header.len() + length)
 }

@@ -17,7 +17,7 @@ pub(super) fn locate(file: &[u8]) -> Result<Plain> {
     let encoding = match format {
         0 => Encoding::Sectors(Order::Dos),
         1 => Encoding::Sectors(Order::ProDos),
-        2 => Encoding::Nibbles,
+        2 => Encoding::Nibbles(super::nib::NIB_TRACK),
         _ => return refuse(format!("its 2IMG header gives the unknown format {format}")),
     };
     if start < HEADER_SIZE {

@@ -39,7 +39,8 @@ fn chunks(file: &[u8]) -> Result<Vec<Chunk<'_>>> {
         return refuse("its WOZ header is damaged, as by a transfer in text mode");
     }
     let (mut chunks, mut rest) = (Vec::new(), &file[HEADER_SIZE..]);
-    while rest.len() >= 8 {
+    // What has no name is padding.
+    while rest.len() >= 8 && rest[..4].iter().all(u8::is_ascii_alphanumeric) {
         let (name, size) = (&rest[..4], little_endian(&rest[4..8]));
         chunks.push((
             name,
@@ -48,7 +49,8 @@ fn chunks(file: &[u8]) -> Result<Vec<Chunk<'_>>> {
         rest = &rest[8 + size..];
     }
     let checksum = little_endian(&header[8..]);
-    if checksum != 0 && checksum != crc32fast::hash(&file[HEADER_SIZE..]) as usize {
+    let matches = |end| checksum == crc32fast::hash(&file[HEADER_SIZE..end]) as usize;
+    if checksum != 0 && !matches(file.len() - rest.len()) && !matches(file.len()) {
         return refuse("it is damaged or truncated: its checksum is wrong");
     }
     Ok(chunks)
