@@ -3,7 +3,7 @@
 use rand::prelude::*;
 use rayon::prelude::*;
 #[cfg(target_arch = "wasm32")]
-use wasm_bindgen_test::wasm_bindgen_test as test;
+use wasm_bindgen::prelude::wasm_bindgen as test;
 use xval::cpu::{
     Access, Core, Cpu, Devices, HIGH_SIZE, HIGH_START, IO_START, Memory, Pause, Registers,
 };
@@ -162,14 +162,14 @@ fn seeds() -> std::ops::Range<u64> {
 }
 
 #[test]
-fn on_random_programs() {
+pub fn on_random_programs() {
     seeds()
         .into_par_iter()
         .for_each(|seed| compare_cores(seed, random_program));
 }
 
 #[test]
-fn on_random_bytes() {
+pub fn on_random_bytes() {
     // Without the opcodes that jam, random bytes run for long enough to be translated.
     let without_jams = |generator: &mut Generator| {
         let unjammed = |byte: u8| {

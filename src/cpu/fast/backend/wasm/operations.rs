@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Inst, InstructionData, Opcode, Type, Value};
-use wasm_encoder::{BlockType, MemArg};
+use wasm_encoder::{BlockType, MemArg, MemArgTarget};
 
 use super::Failure;
 use super::control::Lowering;
@@ -226,7 +226,8 @@ impl Lowering<'_> {
         MemArg {
             offset: offset.max(0) as u64,
             align: 0,
-            memory_index: 0,
+            target: MemArgTarget::Memory(0),
+            ordering: None,
         }
     }
 
