@@ -1,13 +1,12 @@
 //! The yardstick: the stock `mos6502` crate on a flat bus, running numerical BASIC on our ROM.
 
-use std::path::Path;
-use std::time::{Duration, Instant};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::time::Duration;
 
+use assert_cmd::Command;
 use criterion::{Criterion, Throughput};
-use mos6502::cpu::CPU;
-use mos6502::instruction::Nmos6502;
-use mos6502::memory::{Bus, Memory};
-use mos6502::registers::{StackPointer, Status};
+use xval::cpu::Registers;
 use xval::machine::{Config, Machine, Rom, Stop};
 
 const CYCLES: u64 = 100_000_000;
@@ -15,8 +14,20 @@ const CYCLES: u64 = 100_000_000;
 const OWN_PROGRAM: &str =
     "10 FOR K = 1 TO 9999: S = S + SQR( - LOG( RND(1))) * COS(K) + S * S / 1E9: NEXT\n";
 
-/// The stock processor at the moment that RUN has been typed.
-fn stock_processor() -> CPU<Memory, Nmos6502> {
+/// The program in `benches/yardstick`, built on first use.
+static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("yardstick");
+    Command::new(env!("CARGO"))
+        .current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/yardstick"))
+        .args(["build", "--release", "--locked", "--target-dir"])
+        .arg(&folder)
+        .assert()
+        .success();
+    folder.join("release/yardstick")
+});
+
+/// The memory and the registers at the moment that RUN has been typed.
+fn starting_state() -> Vec<u8> {
     let shared = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/bench/numeric.bas");
     let program = std::fs::read_to_string(shared).unwrap_or_else(|_| OWN_PROGRAM.into());
     let mut machine = Machine::new(&Rom::built_in(), Config::default());
@@ -24,27 +35,23 @@ fn stock_processor() -> CPU<Memory, Nmos6502> {
     while machine.keys_pending() > 0 {
         assert_eq!(machine.run_for(1000), Stop::CycleLimit);
     }
-    let mut stock = CPU::new(Memory::new(), Nmos6502);
-    for (address, &byte) in (0..=u16::MAX).zip(machine.memory()) {
-        stock.memory.set_byte(address, byte);
-    }
-    let registers = machine.registers();
-    stock.registers.program_counter = registers.pc;
-    stock.registers.accumulator = registers.a;
-    stock.registers.index_x = registers.x;
-    stock.registers.index_y = registers.y;
-    stock.registers.stack_pointer = StackPointer(registers.s);
-    stock.registers.status = Status::from_bits_truncate(registers.p);
-    stock
+    let Registers { pc, a, x, y, s, p } = machine.registers();
+    [&machine.memory()[..], &pc.to_le_bytes(), &[a, x, y, s, p]].concat()
 }
 
 fn time_one_run() -> Duration {
-    let mut stock = stock_processor();
-    let start = Instant::now();
-    while stock.cycles < CYCLES {
-        stock.single_step();
-    }
-    start.elapsed()
+    let mut command = Command::new(&*PROGRAM);
+    let run = command
+        .arg(CYCLES.to_string())
+        .write_stdin(starting_state())
+        .assert()
+        .success();
+    Duration::from_secs_f64(
+        String::from_utf8_lossy(&run.get_output().stdout)
+            .trim()
+            .parse()
+            .unwrap(),
+    )
 }
 
 /// The yardstick's emulated MHz, measured now: the best of three runs.
