@@ -21,6 +21,7 @@
 
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
+#![cfg_attr(not(test), deny(clippy::disallowed_methods))]
 // What only the command or a back end calls is checked in the default build.
 #![cfg_attr(
     not(all(feature = "cli", feature = "jit")),

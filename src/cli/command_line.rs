@@ -24,16 +24,6 @@ pub(super) fn repeatable() -> String {
     ["xval".into(), name].into_iter().chain(words).join(" ")
 }
 
-/// Every file and folder that the command names.
-pub(super) fn paths() -> Vec<PathBuf> {
-    let (_, given, matches) = subcommand();
-    given
-        .iter()
-        .flat_map(|arg| paths_in(arg, &matches))
-        .cloned()
-        .collect()
-}
-
 /// The hash of a file's contents, under its name alone.
 pub(super) fn fingerprint(path: &Path, contents: &[u8]) -> Fingerprint {
     Fingerprint::new(last_part(path), contents)

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{bail, ensure};
 
 use super::exit::{Failed, note};
-use super::output::print;
+use super::output::{self, print};
 use super::sitting::{Attached, SittingOptions, is_saved_machine};
 use crate::debugger::{Command, Debugger, Event, Goal, Level, Reply};
 use crate::report::text::{count, printable};
@@ -140,6 +140,9 @@ impl Prompt {
                     printable(&format!("{error:#}"))
                 ));
             }
+            if output::is_closed() {
+                return Ok(());
+            }
             if self.interrupt.load(Ordering::Relaxed) && !self.interactive {
                 self.failure = Some("interrupted");
                 return Ok(());
@@ -242,6 +245,7 @@ impl Prompt {
                         !matches!(event, Event::Prompt(_)),
                     );
                 }
+                None if output::is_closed() => return Ok(()),
                 None if self.interrupt.load(Ordering::Relaxed) => {
                     // The terminal has echoed ^C.
                     self.mid_line |= self.interactive;

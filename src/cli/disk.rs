@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use super::drives::read_image;
 use super::exit::{Failed, note};
+use super::gate::OutputFile;
 use super::output::{FormatOption, print};
-use super::output_file::OutputFile;
 use crate::applesoft::Program;
 use crate::disk::{self, Kind, Volume};
 use crate::harness::study::Listing;
@@ -232,14 +232,6 @@ fn export(path: &Path, force: bool) -> anyhow::Result<()> {
         file = disk::Image::read(&file, "dsk")?.disk().to_woz();
     }
     // An earlier export may since have had work saved on it.
-    let holds_nothing_else = || {
-        path.metadata().is_ok_and(|old| old.len() == 0)
-            || read_image(path).is_ok_and(|old| old.file() == file)
-    };
-    ensure!(
-        force || !path.is_file() || holds_nothing_else(),
-        "{} already holds something else; --force replaces it",
-        path.display()
-    );
+    output.spare_other_contents(&file, force)?;
     output.write(file)
 }

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use anyhow::Context;
-use clap::CommandFactory;
+use clap::{Command, CommandFactory};
+use clap_mangen::Man;
 
+use super::gate::OutputFolder;
 use super::{Cli, output};
 
 /// Print the man page, or write one for each subcommand
@@ -19,10 +20,20 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
     let Some(folder) = args.folder else {
         let mut page = Vec::new();
-        clap_mangen::Man::new(Cli::command()).render(&mut page)?;
+        Man::new(Cli::command()).render(&mut page)?;
         return output::print(page);
     };
-    std::fs::create_dir_all(&folder)
-        .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
-        .with_context(|| format!("can't write to {}", folder.display()))
+    let mut command = Cli::command().disable_help_subcommand(true);
+    command.build();
+    write_pages(&command, &OutputFolder::check(&folder)?)
+}
+
+fn write_pages(command: &Command, folder: &OutputFolder) -> anyhow::Result<()> {
+    let page = Man::new(command.clone());
+    folder
+        .file(&page.get_filename())?
+        .write_with(|file| Ok(page.render(file)?))?;
+    command
+        .get_subcommands()
+        .try_for_each(|command| write_pages(command, folder))
 }

@@ -10,12 +10,12 @@ mod drives;
 mod emulated;
 mod exit;
 mod fit;
+mod gate;
 mod list;
 mod machine;
 mod man;
 mod options;
 mod output;
-mod output_file;
 mod program_file;
 mod progress;
 mod replay;
@@ -31,6 +31,8 @@ mod wav;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+
+use self::gate as output_file;
 
 /// Replays Collyer's 1986 cross-validation study on an emulated Apple II+, and offers its method natively
 #[derive(Parser)]

@@ -1,15 +1,13 @@
 //! Options that several subcommands share.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use clap::Args;
 
+pub(super) use super::gate::read_file;
 use crate::cpu::Core;
 use crate::machine::{Config, Rom};
-use crate::report::text::count;
 
 const MAX_JOBS: i64 = 1024;
 const MAX_ROM_FILE: u64 = 1 << 20;
@@ -69,27 +67,4 @@ impl Jobs {
             .build()?;
         Ok(pool.install(work))
     }
-}
-
-/// A user's file, refused if it has more than `limit` bytes.
-pub(super) fn read_file(path: &Path, limit: u64) -> anyhow::Result<Vec<u8>> {
-    let failure = || format!("can't read {}", path.display());
-    let check_size = |size| {
-        ensure!(
-            size <= limit,
-            "{} is too big: the limit is {} bytes",
-            path.display(),
-            count(limit)
-        );
-        Ok(())
-    };
-    let file = File::open(path).with_context(failure)?;
-    check_size(file.metadata().with_context(failure)?.len())?;
-    // A pipe has no size until it is read.
-    let mut bytes = Vec::new();
-    file.take(limit + 1)
-        .read_to_end(&mut bytes)
-        .with_context(failure)?;
-    check_size(bytes.len() as u64)?;
-    Ok(bytes)
 }

@@ -1,7 +1,9 @@
 //! Results on standard output, in the format asked for.
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use anyhow::Context;
 use clap::{Args, ValueEnum};
 
 use crate::report::Results;
@@ -32,9 +34,25 @@ impl FormatOption {
     }
 }
 
-/// Writes to standard output. Unlike `print!`, it doesn't panic on a closed pipe.
+static IS_CLOSED: AtomicBool = AtomicBool::new(false);
+
+/// Writes to standard output. Once that has lost its reader the rest is dropped, and the command goes on to
+/// its other outputs and its verdict. One that might never end looks at [`is_closed`].
 pub(super) fn print(output: impl AsRef<[u8]>) -> anyhow::Result<()> {
     let mut stdout = io::stdout().lock();
-    stdout.write_all(output.as_ref())?;
-    Ok(stdout.flush()?)
+    match stdout
+        .write_all(output.as_ref())
+        .and_then(|()| stdout.flush())
+    {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+            IS_CLOSED.store(true, Ordering::Relaxed);
+            Ok(())
+        }
+        outcome => outcome.context("can't write to standard output"),
+    }
+}
+
+/// Whether standard output is a pipe that nobody reads any more.
+pub(super) fn is_closed() -> bool {
+    IS_CLOSED.load(Ordering::Relaxed)
 }

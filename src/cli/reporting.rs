@@ -1,16 +1,13 @@
 //! `--report` and `--figures`, and the delivery of a study's results in every form asked for.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
 use clap::Args;
 use rayon::prelude::*;
 
-use super::command_line;
+use super::gate::{OutputFile, OutputFolder};
 use super::options::Jobs;
 use super::output::FormatOption;
-use super::output_file::OutputFile;
 use super::progress;
 use crate::report::{Provenance, Recorded, Report, Results};
 
@@ -30,43 +27,21 @@ pub(super) struct ReportOptions {
 pub(super) struct Destinations {
     page: Option<OutputFile>,
     /// The folder, and the file of captions in it.
-    figures: Option<(PathBuf, OutputFile)>,
+    figures: Option<(OutputFolder, OutputFile)>,
 }
 
 impl ReportOptions {
     /// Call this before the work starts.
     pub fn check(&self) -> anyhow::Result<Destinations> {
-        let folder = |path: &PathBuf| {
-            ensure!(
-                path.is_dir() || !path.exists(),
-                "can't write the figures to {}: it is not a folder",
-                path.display()
-            );
-            fs::create_dir_all(path)
-                .with_context(|| format!("can't make the folder {}", path.display()))?;
-            Ok((path.clone(), OutputFile::check(&path.join(CAPTIONS))?))
+        let folder = |path| {
+            let folder = OutputFolder::check(path)?;
+            let captions = folder.file(CAPTIONS)?;
+            anyhow::Ok((folder, captions))
         };
         // The folder comes first, since the page may be meant to go in it.
-        let figures = self.figures.as_ref().map(folder).transpose()?;
-        let page = |path: &Path| {
-            let place = |path: &Path| {
-                fs::canonicalize(path)
-                    .or_else(|_| std::path::absolute(path))
-                    .ok()
-            };
-            let uses = command_line::paths()
-                .iter()
-                .filter(|other| place(other) == place(path))
-                .count();
-            ensure!(
-                uses <= 1,
-                "can't write the report to {}: the command already uses that file",
-                path.display()
-            );
-            OutputFile::check(path)
-        };
+        let figures = self.figures.as_deref().map(folder).transpose()?;
         Ok(Destinations {
-            page: self.report.as_deref().map(page).transpose()?,
+            page: self.report.as_deref().map(OutputFile::check).transpose()?,
             figures,
         })
     }
@@ -103,13 +78,23 @@ impl Destinations {
             return Ok(());
         };
         let figures = report.figures();
+        let files = |name: &str| {
+            let file = |extension| folder.file(&format!("{name}.{extension}"));
+            anyhow::Ok([file("svg")?, file("png")?])
+        };
+        let claimed = figures.iter().map(|figure| files(&figure.name));
+        let claimed = claimed.collect::<anyhow::Result<Vec<_>>>()?;
+        // The gate refuses the names that were just claimed, and any other that is not ours to delete.
+        let earlier = folder.earlier_text(CAPTIONS).unwrap_or_default();
+        let outdated = Report::figure_names(&earlier).flat_map(files);
+        outdated.flatten().try_for_each(|file| file.remove())?;
+
         let bar = progress::bar(figures.len() as u64, "figures");
-        let write =
-            |name: String, contents: &[u8]| OutputFile::check(&folder.join(name))?.write(contents);
         jobs.install(|| {
-            figures.par_iter().try_for_each(|figure| {
-                write(format!("{}.svg", figure.name), figure.to_svg().as_bytes())?;
-                write(format!("{}.png", figure.name), &figure.to_png()).map(|()| bar.inc(1))
+            let pairs = figures.par_iter().zip(&claimed);
+            pairs.try_for_each(|(figure, [svg, png])| {
+                svg.write(figure.to_svg())?;
+                png.write(figure.to_png()).map(|()| bar.inc(1))
             })
         })??;
         captions.write(report.captions())

@@ -4,12 +4,11 @@ use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use clap::Subcommand;
 
-use super::options::read_file;
+use super::gate::{OutputFile, OutputFolder, read_file};
 use super::output::print;
-use super::output_file::OutputFile;
 use crate::machine::Rom;
 use crate::rom;
 
@@ -44,6 +43,9 @@ enum Action {
         /// Write the six 2K chips into this folder, named for their sockets
         #[arg(long, value_name = "DIR")]
         chips: Option<PathBuf>,
+        /// Replace the files even if they hold something else
+        #[arg(long)]
+        force: bool,
     },
     /// Print the source with its addresses and bytes, and the space left
     #[command(after_help = "Example:\n  xval rom listing | less")]
@@ -52,25 +54,24 @@ enum Action {
 
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
     match args.action {
-        Action::Export { file, chips } => export(file, chips),
+        Action::Export { file, chips, force } => export(file, chips, force),
         Action::Listing => print(listing()?),
     }
 }
 
-fn export(file: Option<PathBuf>, chips: Option<PathBuf>) -> anyhow::Result<()> {
+fn export(file: Option<PathBuf>, chips: Option<PathBuf>, force: bool) -> anyhow::Result<()> {
     let mut outputs = Vec::new();
+    if let Some(folder) = chips {
+        let folder = OutputFolder::check(&folder)?;
+        for ((socket, _), bytes) in CHIPS.iter().zip(rom::IMAGE.chunks(Rom::CHIP_SIZE)) {
+            outputs.push((folder.file(&format!("xval-{socket}.bin"))?, bytes));
+        }
+    }
     if let Some(file) = file {
         outputs.push((OutputFile::check(&file)?, &rom::IMAGE[..]));
     }
-    if let Some(folder) = chips {
-        fs::create_dir_all(&folder)
-            .with_context(|| format!("can't make the folder {}", folder.display()))?;
-        for ((socket, _), bytes) in CHIPS.iter().zip(rom::IMAGE.chunks(Rom::CHIP_SIZE)) {
-            outputs.push((
-                OutputFile::check(&folder.join(format!("xval-{socket}.bin")))?,
-                bytes,
-            ));
-        }
+    for (file, bytes) in &outputs {
+        file.spare_other_contents(bytes, force)?;
     }
     outputs
         .iter()

@@ -1,15 +1,15 @@
 //! What `xval machine` and `xval debug` share: a machine under the debugger, and the files behind it.
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
 use super::drives::{DiskFiles, DriveOptions};
 use super::exit::note;
-use super::options::{MachineOptions, read_file};
-use super::output_file::OutputFile;
+use super::gate::{self, OutputFile, read_file};
+use super::options::MachineOptions;
 use super::program_file::ProgramFile;
 use super::wav::Recording;
 use crate::applesoft::Program;
@@ -55,6 +55,7 @@ impl SittingOptions {
         let Some(path) = &self.file else {
             return Ok((Debugger::new(machine, &rom), attached));
         };
+        allow_saving_over(path);
         if self.resumes() {
             let file = read_file(path, SavedMachine::MAX_FILE_SIZE as u64)?;
             let resumed = SavedMachine::read(&file).and_then(|saved| {
@@ -85,8 +86,15 @@ impl SittingOptions {
 /// A pipe can be read only once, so it is taken for a program.
 pub(super) fn is_saved_machine(path: &Path) -> bool {
     let mut start = Vec::new();
-    let read = |file: File| file.take(16).read_to_end(&mut start);
-    path.is_file() && File::open(path).and_then(read).is_ok() && SavedMachine::is_one(&start)
+    let read = |file: File| file.take(16).read_to_end(&mut start).is_ok();
+    path.is_file() && gate::open_document(path).is_ok_and(read) && SavedMachine::is_one(&start)
+}
+
+/// Makes a file that is about to be loaded a document. Loading it reports any fault.
+fn allow_saving_over(path: &Path) {
+    if path.is_file() {
+        _ = gate::open_document(path);
+    }
 }
 
 impl Files for Attached {
@@ -104,11 +112,12 @@ impl Files for Attached {
     }
 
     fn read_program(&mut self, path: &Path) -> anyhow::Result<Program> {
+        allow_saving_over(path);
         Ok(ProgramFile::open_quietly(path)?.source.into_program())
     }
 
     fn write(&mut self, path: &Path, contents: &[u8]) -> anyhow::Result<()> {
-        OutputFile::check(path)?.write(contents)
+        OutputFile::check_document(path)?.write(contents)
     }
 
     fn save_machine(&mut self, path: &Path, debugger: &Debugger) -> anyhow::Result<()> {
@@ -148,16 +157,8 @@ impl Attached {
 
 /// Writes what would be lost to a new file in the current folder, or else the temporary one, and says where.
 pub(super) fn rescue(what: &str, extension: &str, contents: &[u8]) -> anyhow::Result<()> {
-    let write_in = |folder: &Path| {
-        let mut file = tempfile::Builder::new()
-            .prefix("xval-rescued-")
-            .suffix(extension)
-            .tempfile_in(folder)?;
-        file.write_all(contents)?;
-        anyhow::Ok(file.keep()?.1)
-    };
-    let path = write_in(Path::new(".")).or_else(|_| write_in(&std::env::temp_dir()));
-    let path = path.with_context(|| format!("{what}, and it could not be saved"))?;
+    let path = gate::rescue(Path::new("."), "xval", extension, contents)
+        .with_context(|| format!("{what}, and it could not be saved"))?;
     note(format_args!(
         "{what}; it is now in {}",
         printable(&path.display().to_string())

@@ -8,7 +8,7 @@ use anyhow::Context;
 use hound::{SampleFormat, WavSpec, WavWriter};
 
 use super::exit::note;
-use super::output_file::OutputFile;
+use super::gate::OutputFile;
 use crate::machine::Machine;
 use crate::machine::speaker::{Microphone, SAMPLE_RATE};
 

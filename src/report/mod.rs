@@ -65,4 +65,13 @@ impl Report {
                 .chain(self.provenance.blocks()),
         ) + "\n"
     }
+
+    /// The names of the figures that a text from [`captions`](Self::captions) describes.
+    pub fn figure_names(captions: &str) -> impl Iterator<Item = &str> {
+        let is_name = |name: &&str| name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'-');
+        captions
+            .lines()
+            .filter_map(|line| line.strip_prefix('[')?.strip_suffix(']'))
+            .filter(is_name)
+    }
 }

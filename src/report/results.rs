@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Provenance;
+use super::text::{printable_json, printable_rows};
 
 /// A table under construction in memory.
 pub type Csv = csv::Writer<Vec<u8>>;
@@ -20,18 +21,18 @@ pub trait Results: Serialize {
     /// Writes one table, header first.
     fn write_csv(&self, csv: &mut Csv) -> csv::Result<()>;
 
-    /// That table as text.
+    /// That table as text, with control characters spelt out so that it can't command a terminal.
     fn to_csv(&self) -> String {
         let mut csv = Csv::from_writer(Vec::new());
         self.write_csv(&mut csv)
             .expect("every row is as long as the header");
         let bytes = csv.into_inner().expect("memory can be written to");
-        String::from_utf8(bytes).expect("every field is text")
+        printable_rows(str::from_utf8(&bytes).expect("every field is text"))
     }
 
     /// One indented object, without a final newline.
     fn to_json(&self) -> String {
-        serde_json::to_string_pretty(self).expect("every key is text")
+        printable_json(&serde_json::to_string_pretty(self).expect("every key is text"))
     }
 }
 

@@ -49,17 +49,32 @@ pub(crate) fn duration(seconds: f64) -> String {
 
 /// A user's text with its control characters spelt out, so that it can't command a terminal.
 pub(crate) fn printable(text: &str) -> String {
-    let spell = |c: char| {
+    spelt_out(text, &[], |c| c.escape_default().collect())
+}
+
+/// The same for a table as text, whose line ends and tabs stay.
+pub(crate) fn printable_rows(text: &str) -> String {
+    spelt_out(text, &['\n', '\t'], |c| c.escape_default().collect())
+}
+
+/// The same for JSON, whose meaning is unchanged.
+pub(crate) fn printable_json(text: &str) -> String {
+    spelt_out(text, &['\n'], |c| format!("\\u{:04x}", u32::from(c)))
+}
+
+fn spelt_out(text: &str, kept: &[char], spell: fn(char) -> String) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
         // The others reverse the text around them, or are forbidden in XML.
-        if c.is_control()
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-        {
-            c.escape_default().collect()
+        let is_command = c.is_control()
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}');
+        if is_command && !kept.contains(&c) {
+            safe += &spell(c);
         } else {
-            String::from(c)
+            safe.push(c);
         }
-    };
-    text.chars().map(spell).collect()
+    }
+    safe
 }
 
 /// A user's text as it may stand in HTML or SVG, in an element or an attribute.

@@ -16,6 +16,7 @@ mod fitter;
 #[cfg(unix)]
 mod interactive;
 mod native_commands;
+mod output_files;
 mod picture;
 mod program_files;
 #[cfg(unix)]

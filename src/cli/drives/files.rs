@@ -1,95 +1,110 @@
 //! Keeps an image file up to date with what the machine writes.
 
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
 
-use super::read_image;
-use crate::cli::options::read_file;
-use crate::cli::output_file::OutputFile;
+use super::settle::after_disk_command;
+use super::{parse_image, read_image};
+use crate::cli::gate::{self, OutputFile, UpdatedFile};
 use crate::disk::{Disk, Image};
 use crate::machine::{DiskActivity, Machine, Stop};
 
-/// Longer than it takes to format a track.
-const LONGEST_WRITE: u64 = 1_000_000;
+/// How often the disks are saved while their motor never stops.
+const PERIOD: Duration = Duration::from_millis(500);
 
 /// The image files behind a machine's drives.
 ///
 /// A file is only ever replaced whole, so it is the old image or the new one at every moment. If it cannot
 /// take what was written, the disk goes to a new WOZ file instead, and [`DiskFiles::close`] says where.
-#[derive(Debug, Default)]
-pub(crate) struct DiskFiles(Vec<DiskFile>);
+#[derive(Debug)]
+pub(crate) struct DiskFiles {
+    /// By drive.
+    disks: Vec<Disk>,
+    /// Those that are written back.
+    files: Vec<DiskFile>,
+    last_saved: Instant,
+}
 
 impl DiskFiles {
     /// Opens the images for drive 1 and, if there are two, drive 2. One that cannot be replaced is write-protected.
-    pub(super) fn open<'a>(
-        paths: impl IntoIterator<Item = &'a Path>,
-        read_only: bool,
-    ) -> Result<Self> {
-        let files = paths
-            .into_iter()
-            .map(|path| DiskFile::open(path, read_only))
-            .collect::<Result<Vec<_>>>()?;
-        match &files[..] {
-            [first, second] if first.path == second.path && !first.saved.write_protected => {
-                bail!(
-                    "{} is in both drives, and each would undo what the other wrote; use a copy",
-                    first.path.display()
-                )
+    pub(super) fn open(paths: &[&Path], read_only: bool) -> Result<Self> {
+        let (mut disks, mut files) = (Vec::new(), Vec::new());
+        for (drive, &path) in paths.iter().enumerate() {
+            let mut disk = read_image(path)?.disk().clone();
+            disk.write_protected |= read_only || !OutputFile::can_replace(path);
+            if !disk.write_protected {
+                if paths[drive + 1..]
+                    .iter()
+                    .any(|other| gate::is_same_file(path, other))
+                {
+                    bail!(
+                        "{} is in both drives, and each would undo what the other wrote; use a copy",
+                        path.display()
+                    );
+                }
+                // Another run may change it before our turn comes.
+                let file = DiskFile::open(drive, path)?;
+                disk.clone_from(&file.saved);
+                files.push(file);
             }
-            _ => Ok(Self(files)),
+            disks.push(disk);
         }
+        Ok(Self {
+            disks,
+            files,
+            last_saved: Instant::now(),
+        })
     }
 
-    /// Puts the disks, as last saved, in the machine's drives.
+    /// Puts the disks, as they were opened, in the machine's drives.
     pub fn insert(&self, machine: &mut Machine) {
-        for (drive, file) in self.0.iter().enumerate() {
-            machine.insert_disk(drive, file.saved.clone());
+        for (drive, disk) in self.disks.iter().enumerate() {
+            machine.insert_disk(drive, disk.clone());
         }
     }
 
-    /// Saves any changes if the motor has stopped. Call it with each [`Stop`]; it is cheap.
+    /// Saves any changes if the motor has stopped, or if it is time to. Call it with each [`Stop`]; it is cheap.
     #[inline]
     pub fn save_if_idle(&mut self, machine: &Machine, stop: Stop) {
-        if self.0.is_empty() || matches!(stop, Stop::Address(_)) {
+        if self.files.is_empty() || matches!(stop, Stop::Address(_)) {
             return;
         }
-        let is_idle = match machine.disk_activity() {
-            DiskActivity::Stopped => true,
-            // The host may wait for a key for hours without running the machine.
-            DiskActivity::RunningOn => stop != Stop::CycleLimit,
-            DiskActivity::Turning | DiskActivity::Writing => false,
-        };
-        if is_idle {
+        // The host may wait for a key for hours without running the machine.
+        if stop != Stop::CycleLimit
+            || machine.disk_activity() == DiskActivity::Stopped
+            || self.last_saved.elapsed() >= PERIOD
+        {
             self.save(machine);
         }
     }
 
     fn save(&mut self, machine: &Machine) {
-        for (drive, file) in self.0.iter_mut().enumerate() {
-            if let Some(disk) = machine.disk(drive).filter(|&disk| *disk != file.saved) {
+        if !self.files.iter().any(|file| file.change(machine).is_some()) {
+            return;
+        }
+        let machine = after_disk_command(machine);
+        for file in &mut self.files {
+            if let Some(disk) = file.change(&machine) {
                 file.save(disk);
             }
         }
+        self.last_saved = Instant::now();
     }
 
     /// Saves any changes. An error names each image that could not take them, and where they went instead.
     pub fn close(mut self, machine: &Machine) -> Result<()> {
-        // Half a sector would be unreadable, so a copy of the machine finishes the one under way.
-        let mut machine = machine.clone();
-        for _ in 0..LONGEST_WRITE {
-            if machine.disk_activity() != DiskActivity::Writing {
-                break;
-            }
-            machine.step();
-        }
-        self.0
+        self.files
             .iter_mut()
             .filter(|file| file.fault.is_some())
             .for_each(|file| file.save(&file.saved.clone()));
-        self.save(&machine);
-        let faults: Vec<_> = self.0.into_iter().filter_map(|file| file.fault).collect();
+        self.save(machine);
+        let faults: Vec<_> = self
+            .files
+            .into_iter()
+            .filter_map(|file| file.fault)
+            .collect();
         if faults.is_empty() {
             Ok(())
         } else {
@@ -100,12 +115,12 @@ impl DiskFiles {
 
 #[derive(Debug)]
 struct DiskFile {
-    /// With links resolved.
+    drive: usize,
     path: PathBuf,
+    file: UpdatedFile,
     image: Image,
-    /// The disk when last saved, and the file as we last knew it.
+    /// The disk when last saved.
     saved: Disk,
-    contents: Vec<u8>,
     /// Where the disk goes when the image cannot take it.
     rescue: Option<PathBuf>,
     /// Why the last save did not reach the image.
@@ -113,19 +128,23 @@ struct DiskFile {
 }
 
 impl DiskFile {
-    fn open(path: &Path, read_only: bool) -> Result<Self> {
-        let image = read_image(path)?;
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let mut saved = image.disk().clone();
-        saved.write_protected |= read_only || !is_replaceable(&path);
+    fn open(drive: usize, path: &Path) -> Result<Self> {
+        let file = UpdatedFile::open(path, Image::MAX_FILE_SIZE as u64)?;
+        let image = parse_image(path, file.contents())?;
         Ok(Self {
-            path,
-            contents: image.file().to_vec(),
+            drive,
+            path: path.to_owned(),
+            file,
+            saved: image.disk().clone(),
             image,
-            saved,
             rescue: None,
             fault: None,
         })
+    }
+
+    /// The machine's disk, if it differs from the one last saved.
+    fn change<'a>(&self, machine: &'a Machine) -> Option<&'a Disk> {
+        machine.disk(self.drive).filter(|&disk| *disk != self.saved)
     }
 
     fn save(&mut self, disk: &Disk) {
@@ -135,66 +154,33 @@ impl DiskFile {
                 Ok(path) => format!("the disk is saved as {} instead", path.display()),
                 Err(error) => format!("nor could the disk be saved elsewhere: {error:#}"),
             };
-            format!(
-                "cannot update {}: {reason:#}; {outcome}",
-                self.path.display()
-            )
+            format!("{reason:#}; {outcome}")
         });
-        if let (None, Some(outdated)) = (&self.fault, &self.rescue) {
-            let _ = fs::remove_file(outdated);
-            self.rescue = None;
+        if let Some(outdated) = self.rescue.take_if(|_| self.fault.is_none()) {
+            _ = OutputFile::check_document(&outdated).and_then(|file| file.remove());
         }
     }
 
     fn update_image(&mut self) -> Result<()> {
-        let contents = self.image.with_disk(&self.saved)?;
-        if read_file(&self.path, Image::MAX_FILE_SIZE as u64)? != self.contents {
-            bail!("something else has changed the file");
-        }
-        replace(&self.path, &contents)?;
-        self.contents = contents;
-        Ok(())
+        let contents = self.image.with_disk(&self.saved);
+        let failure = || format!("can't write {}", self.path.display());
+        self.file.replace(contents.with_context(failure)?)
     }
 
     /// Writes the disk as a WOZ: beside the image, or else in the temporary folder.
     fn rescue(&mut self) -> Result<&Path> {
         let woz = self.saved.to_woz();
-        if self
-            .rescue
-            .as_ref()
-            .is_none_or(|path| replace(path, &woz).is_err())
-        {
-            let prefix = format!(
-                "{}-rescued-",
-                self.path.file_stem().unwrap_or_default().to_string_lossy()
-            );
-            let create_in = |folder: &Path| {
-                let path = tempfile::Builder::new()
-                    .prefix(&prefix)
-                    .suffix(".woz")
-                    .tempfile_in(folder)?
-                    .into_temp_path();
-                replace(&path, &woz)?;
-                anyhow::Ok(path.keep()?)
-            };
-            self.rescue = Some(
-                create_in(self.path.parent().unwrap_or(&self.path))
-                    .or_else(|_| create_in(&std::env::temp_dir()))?,
-            );
-        }
-        Ok(self
-            .rescue
-            .as_deref()
-            .expect("it was there or has been set"))
+        let rewritten = |path: &PathBuf| {
+            OutputFile::check_document(path).is_ok_and(|file| file.write(&woz).is_ok())
+        };
+        let path = match self.rescue.take().filter(rewritten) {
+            Some(path) => path,
+            None => {
+                let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
+                let folder = self.path.parent().unwrap_or(&self.path);
+                gate::rescue(folder, &stem, ".woz", &woz)?
+            }
+        };
+        Ok(self.rescue.insert(path))
     }
-}
-
-fn is_replaceable(path: &Path) -> bool {
-    path.is_file()
-        && File::options().write(true).open(path).is_ok()
-        && OutputFile::check(path).is_ok()
-}
-
-fn replace(path: &Path, contents: &[u8]) -> Result<()> {
-    OutputFile::check(path)?.write(contents)
 }

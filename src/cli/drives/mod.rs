@@ -2,6 +2,7 @@
 
 mod files;
 mod host;
+mod settle;
 
 use std::path::{Path, PathBuf};
 
@@ -10,7 +11,7 @@ use clap::Args;
 
 pub(crate) use self::files::DiskFiles;
 pub(super) use self::host::SavingHost;
-use super::options::read_file;
+use super::gate::read_file;
 use crate::disk::Image;
 use crate::machine::Config;
 
@@ -41,16 +42,18 @@ impl DriveOptions {
     }
 
     pub fn open(&self) -> anyhow::Result<DiskFiles> {
-        DiskFiles::open(
-            self.disk.iter().chain(&self.disk2).map(PathBuf::as_path),
-            self.read_only,
-        )
+        let paths = self.disk.iter().chain(&self.disk2).map(PathBuf::as_path);
+        DiskFiles::open(&Vec::from_iter(paths), self.read_only)
     }
 }
 
 pub(super) fn read_image(path: &Path) -> anyhow::Result<Image> {
+    parse_image(path, &read_file(path, Image::MAX_FILE_SIZE as u64)?)
+}
+
+/// The image in `contents`, which were read from `path`.
+pub(super) fn parse_image(path: &Path, contents: &[u8]) -> anyhow::Result<Image> {
     let extension = path.extension().unwrap_or_default().to_string_lossy();
-    let file = read_file(path, Image::MAX_FILE_SIZE as u64)?;
-    Image::read(&file, &extension)
+    Image::read(contents, &extension)
         .with_context(|| format!("can't use {} as a disk", path.display()))
 }
