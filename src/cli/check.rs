@@ -30,6 +30,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
     let mut findings = Vec::new();
     for path in &args.files {
         let file = ProgramFile::open_quietly(path)?;
+        file.warn(file.source.notes());
         findings.extend(
             check(&file.source)
                 .into_iter()

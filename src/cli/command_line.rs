@@ -24,6 +24,13 @@ pub(super) fn repeatable() -> String {
     ["xval".into(), name].into_iter().chain(words).join(" ")
 }
 
+/// Whether the command was given this flag.
+pub(super) fn has(flag: &str) -> bool {
+    let matches = Cli::command().get_matches();
+    std::iter::successors(Some(&matches), |matches| Some(matches.subcommand()?.1))
+        .any(|matches| matches!(matches.try_get_one(flag), Ok(Some(true))))
+}
+
 /// The hash of a file's contents, under its name alone.
 pub(super) fn fingerprint(path: &Path, contents: &[u8]) -> Fingerprint {
     Fingerprint::new(last_part(path), contents)

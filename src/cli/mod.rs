@@ -49,12 +49,18 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    #[command(arg = program_file::keep_case())]
     Replay(replay::Args),
     Rnd(rnd::Args),
+    #[command(arg = program_file::keep_case())]
     Run(run::Args),
+    #[command(arg = program_file::keep_case())]
     Machine(machine::Args),
+    #[command(arg = program_file::keep_case())]
     Debug(debug::Args),
+    #[command(arg = program_file::keep_case())]
     Check(check::Args),
+    #[command(arg = program_file::keep_case())]
     List(list::Args),
     Disk(disk::Args),
     Rom(rom::Args),

@@ -3,11 +3,23 @@
 use std::path::Path;
 
 use anyhow::anyhow;
+use clap::{Arg, ArgAction};
 
+use super::command_line;
 use super::disk::program_on_disk;
 use super::exit::note;
 use super::options::read_file;
-use crate::applesoft::{Diagnostic, Severity, Source};
+use crate::applesoft::{Case, Diagnostic, Severity, Source};
+
+const KEEP_CASE: &str = "keep-case";
+
+/// The option of every command that reads listings. It applies to them all, however they are named.
+pub(super) fn keep_case() -> Arg {
+    Arg::new(KEEP_CASE)
+        .long(KEEP_CASE)
+        .action(ArgAction::SetTrue)
+        .help("Keep a listing's small letters in quotes, DATA and REM")
+}
 
 pub(super) struct ProgramFile {
     pub name: String,
@@ -18,17 +30,31 @@ impl ProgramFile {
     /// Reads a program, and warns of any rows that were dropped.
     pub fn open(path: &Path) -> anyhow::Result<Self> {
         let file = Self::open_quietly(path)?;
-        for warning in file.source.warnings() {
-            note(warning.render(&file.name, Severity::Warning, false));
-        }
+        file.warn(file.source.warnings());
+        file.warn(file.source.notes());
         Ok(file)
+    }
+
+    pub fn warn(&self, warnings: &[Diagnostic]) {
+        for warning in warnings {
+            note(warning.render(&self.name, Severity::Warning, false));
+        }
     }
 
     pub fn open_quietly(path: &Path) -> anyhow::Result<Self> {
         let name = path.display().to_string();
         let contents = program_on_disk(path)
             .unwrap_or_else(|| read_file(path, Source::MAX_FILE_SIZE as u64))?;
-        match Source::read(&contents) {
+        Self::read(name, &contents)
+    }
+
+    pub fn read(name: String, contents: &[u8]) -> anyhow::Result<Self> {
+        let case = if command_line::has(KEEP_CASE) {
+            Case::Kept
+        } else {
+            Case::Folded
+        };
+        match Source::read_with(contents, case) {
             Ok(source) => Ok(Self { name, source }),
             Err(error) => Err(anyhow!(as_error(&error, &name))),
         }

@@ -3,11 +3,10 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use xval::applesoft::Program;
-use xval::disk::{self, Image, Volume};
+use xval::disk::{self, Image, NewFile, Volume};
 
 use crate::disk_support::{IMAGE_SIZE, pattern, reordered, two_img};
-use crate::support::seeded;
-use crate::support::{Folder, assert_has};
+use crate::support::{Folder, assert_has, seeded};
 
 const LISTING: &str = "10 PRINT 6 * 7\n";
 const VTOC: usize = 17 * 4096;
@@ -234,5 +233,175 @@ proptest! {
                 prop_assert!(rewritten.disk() == image.disk());
             }
         }
+    }
+}
+
+fn names(file: &[u8], extension: &str) -> Vec<String> {
+    let entries = volume(file, extension).unwrap().entries;
+    entries.into_iter().map(|entry| entry.name).collect()
+}
+
+/// The sample's tracks as nibbles, `length` to a track.
+fn nibble_image(length: usize) -> Vec<u8> {
+    let blank = Image::read(&vec![0xFF; 35 * length], "").unwrap();
+    blank
+        .with_disk(Image::read(&sample(), "do").unwrap().disk())
+        .unwrap()
+}
+
+#[test]
+fn images_are_read_and_written_as_transfers_left_them() {
+    let mut mac_binary = [0; 128];
+    mac_binary[1..6].copy_from_slice(b"\x04DISK");
+    mac_binary[83..87].copy_from_slice(&(IMAGE_SIZE as u32).to_be_bytes());
+    for (form, file) in [
+        ("short", sample()[..143_105].to_vec()),
+        ("long", [sample(), vec![0x1A; 256]].concat()),
+        ("headed", [vec![7; 30], sample()].concat()),
+        (
+            "MacBinary",
+            [&mac_binary[..], &reordered(&sample()), &[0; 128]].concat(),
+        ),
+        ("nb2", nibble_image(6384)),
+        ("WOZ and zeros", [woz(&sample()), vec![0; 100]].concat()),
+        (
+            "WOZ and end marks",
+            [woz(&sample()), vec![0x1A; 100]].concat(),
+        ),
+    ] {
+        let image = Image::read(&file, "dsk").expect(form);
+        let disk = image
+            .disk()
+            .with_file("NOTE", NewFile::Text("HI"))
+            .expect(form);
+        let written = image.with_disk(&disk).expect(form);
+        assert_eq!(
+            names(&written, "dsk"),
+            ["ANSWER: 42", "BIG", "NOTE"],
+            "{form}"
+        );
+        let volume = volume(&written, "dsk").unwrap();
+        assert_eq!(
+            volume.contents(&volume.entries[1]).unwrap(),
+            pattern(40_000),
+            "{form}"
+        );
+    }
+}
+
+#[test]
+fn a_disk_of_thirteen_sectors_is_named() {
+    let sector = [&[0xFF; 20][..], &[0xD5, 0xAA, 0xB5], &[0xAB; 489]].concat();
+    assert_has(
+        &volume(&sector.repeat(13 * 35), "nib")
+            .unwrap_err()
+            .to_string(),
+        "13-sector",
+    );
+}
+
+#[test]
+fn a_wrong_sector_count_hides_no_catalog() {
+    for count in [0, 13, 0xFF] {
+        let mut image = sample();
+        image[VTOC + 0x35] = count;
+        assert_eq!(names(&reordered(&image), "dsk"), ["ANSWER: 42", "BIG"]);
+    }
+}
+
+#[test]
+fn a_hybrid_disk_lists_both_catalogs() {
+    let mut image = reordered(&sample());
+    image[1028..1031].copy_from_slice(b"\xF2HY");
+    image[1028 + 0x1F] = 39;
+    image[1028 + 39..][..4].copy_from_slice(b"\x13BIG");
+    let volume = volume(&image, "po").unwrap();
+    let size = |name| volume.contents(volume.find(name).unwrap()).unwrap().len();
+    assert_eq!((size("big"), size("dos:big")), (0, 40_000));
+    let listed = Folder::with("h.po", image).run("disk list h.po");
+    let (prodos, dos) = listed.split_once("DOS 3.3 volume 254").unwrap();
+    assert!(prodos.starts_with("ProDOS volume /HY") && prodos.contains("BIG"));
+    assert_has(dos, "ANSWER: 42");
+}
+
+#[test]
+fn all_of_a_binary_file_can_be_had_whatever_its_stated_length() {
+    let with_length = |length: u16| {
+        let mut image = disk::data_disk(&[("GAME", &[b'x'; 1022])]).unwrap();
+        image[CATALOG + 13] = 4;
+        image[FIRST_LIST - 256 + 2..][..2].copy_from_slice(&length.to_le_bytes());
+        Folder::with("g.dsk", image)
+    };
+    let (status, stated, note) = with_length(10).outcome("disk get g.dsk game --raw", "");
+    assert_eq!((status, stated.len()), (0, 10));
+    assert_has(&note, "its sectors hold 1020; --whole");
+    assert_eq!(
+        with_length(10)
+            .run("disk get g.dsk game --raw --whole")
+            .len(),
+        1020
+    );
+    assert_eq!(
+        with_length(9999).run("disk get g.dsk game --raw").len(),
+        1020
+    );
+}
+
+#[test]
+fn put_spares_what_is_there() {
+    let mut image = sample();
+    // A free map that calls every sector free.
+    image[VTOC + 0x38..VTOC + 0x38 + 4 * 35].fill(0xFF);
+    let folder = Folder::with("a.dsk", image);
+    folder.write("data.csv", "1,2\r\n\r\n3,4");
+    folder.write("prog.txt", "10 print \"a\"");
+    folder.write("long.txt", "X".repeat(100_000));
+    folder.write("café.txt", "é");
+    assert_has(
+        &folder.xval("disk put a.dsk data.csv", "", 0),
+        "as a text file",
+    );
+    assert_has(
+        &folder.xval("disk put a.dsk prog.txt", "", 0),
+        "as an Applesoft program",
+    );
+    let before = folder.read("a.dsk");
+    for (words, cause) in [
+        ("prog.txt big", "--force"),
+        ("long.txt", "the disk is full"),
+        ("café.txt cafe", "only ASCII"),
+        ("prog.txt 1st", "no DOS name"),
+    ] {
+        assert_has(&folder.refusal(&format!("disk put a.dsk {words}")), cause);
+    }
+    assert!(folder.read("a.dsk") == before);
+    let volume = volume(&before, "dsk").unwrap();
+    assert_eq!(
+        volume.contents(&volume.entries[1]).unwrap(),
+        pattern(40_000)
+    );
+    assert_eq!(folder.run("disk get a.dsk data"), "1,2\n\n3,4\n");
+    folder.run("disk put a.dsk long.txt big --force");
+    assert_eq!(folder.run("disk get a.dsk big").len(), 100_001);
+    folder.run("disk put a.dsk prog.txt --force --keep-case");
+    assert_eq!(folder.run("run a.dsk:PROG"), "a\n");
+}
+
+#[test]
+fn dos_reads_what_is_put_and_saves_around_it() {
+    let Some(folder) = Folder::with_a2kit() else {
+        return;
+    };
+    folder.write("data.txt", "20\n22\n");
+    folder.write("sum.bas", "10 D$ = CHR$(4): PRINT D$;\"OPEN DATA\": PRINT D$;\"READ DATA\"\n20 INPUT A,B: PRINT D$;\"CLOSE\": PRINT A + B");
+    for (name, kind) in [("a.do", "do"), ("a.woz", "woz2"), ("a.nib", "nib")] {
+        folder.dos_disk(name, kind);
+        folder.run(&format!("disk put {name} data.txt"));
+        folder.run(&format!("disk put {name} sum.bas"));
+        let typed = "BSAVE MORE,A0,L9000\nRUN SUM\n";
+        assert_has(
+            &folder.xval(&format!("run --disk {name}"), typed, 0),
+            "42\n",
+        );
     }
 }

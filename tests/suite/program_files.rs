@@ -317,8 +317,36 @@ fn digits_under_a_full_row_are_never_a_new_line_in_silence() {
     let full = "10  PRINT \"A LONG LINE\";100 + 234";
     let joined = Source::read(format!("{full}\n     56").as_bytes()).unwrap();
     assert_eq!(joined.program(), &program(format!("{full}56")));
-    for rest in ["56", "     56: END"] {
+    for rest in ["56", "     56 END"] {
         let source = Source::read(format!("{full}\n{rest}").as_bytes()).unwrap();
         assert_has(&source.notes()[0].message, "taken for a new line");
+    }
+}
+
+#[test]
+fn the_published_forms_run() {
+    let Some(forms) = crate::support::shared("applesoft/listing-forms") else {
+        return;
+    };
+    for (name, options, output) in [
+        ("apostrophe-comment", "", "5\n"),
+        ("unnumbered-rem", "", "X\n"),
+        ("new-and-run", "", "1\n"),
+        ("colon-continuation", "", "3\n"),
+        ("lower-case-data", "", "65\n"),
+        ("lower-case-data", "--keep-case", "97\n"),
+        (
+            "wrapped-list",
+            "",
+            "A LONG LINE THAT LIST WILL WRAP23556\nAND MORE TEXT TO FOLLOW IT\n",
+        ),
+    ] {
+        let listing = std::fs::read(forms.join(name).with_extension("bas")).unwrap();
+        let folder = crate::support::Folder::with("p.bas", listing);
+        assert_eq!(
+            folder.run(&format!("run p.bas {options}")),
+            output,
+            "{name}"
+        );
     }
 }

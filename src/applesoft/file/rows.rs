@@ -97,7 +97,7 @@ fn could_stand_alone(text: &str) -> bool {
     let words = text.trim().to_ascii_uppercase();
     let statement = words.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ');
     let is_line = starts_with_digit(text)
-        && statement.starts_with(|c: char| c.is_ascii_alphabetic() || "?:&".contains(c));
+        && statement.starts_with(|c: char| c.is_ascii_alphabetic() || "?&".contains(c));
     is_line || words.starts_with(':') || is_not_program(&words)
 }
 

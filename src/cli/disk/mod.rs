@@ -1,24 +1,24 @@
 //! `xval disk`: the files on a disk image, and a disk of our own programs.
 
+mod put;
+
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
 use clap::Subcommand;
-use serde::Serialize;
 
 use super::drives::read_image;
 use super::exit::{Failed, note};
 use super::gate::OutputFile;
 use super::output::{FormatOption, print};
 use crate::applesoft::Program;
-use crate::disk::{self, Kind, Volume};
+use crate::disk::{self, Entry, Kind, Volume};
 use crate::harness::study::Listing;
-use crate::report::Results;
-use crate::report::text::{printable, spreadsheet_text, table};
+use crate::report::text::printable;
 use crate::stats::Model;
 
-/// Read a DOS 3.3 or ProDOS disk image without booting it, or make a disk of xval's programs
+/// Read or add to a disk image without booting it, or make a disk of xval's programs
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  xval disk list found.dsk")]
 pub(super) struct Args {
@@ -31,7 +31,7 @@ enum Action {
     /// Print the catalog
     #[command(after_help = "Example:\n  xval disk list found.woz")]
     List {
-        /// A .dsk, .do, .po, .2mg, .nib or .woz file
+        /// A .dsk, .do, .po, .2mg, .nib, .nb2 or .woz file
         image: PathBuf,
         #[command(flatten)]
         format: FormatOption,
@@ -39,14 +39,18 @@ enum Action {
     /// Print a file: an Applesoft program as a listing, text as text, anything else as it is
     #[command(after_help = "Example:\n  xval disk get found.dsk HELLO > hello.bas")]
     Get {
-        /// A .dsk, .do, .po, .2mg, .nib or .woz file
+        /// A .dsk, .do, .po, .2mg, .nib, .nb2 or .woz file
         image: PathBuf,
         /// The file's name, as `xval disk list` shows it
         name: String,
         /// Give the stored bytes, even of a program or text
         #[arg(long)]
         raw: bool,
+        /// Give all of its sectors, whatever length it states; this implies --raw
+        #[arg(long)]
+        whole: bool,
     },
+    Put(put::Args),
     /// Write a DOS 3.3 data disk that holds xval's three BASIC programs
     #[command(after_help = "Example:\n  xval disk export xval.dsk")]
     Export {
@@ -62,7 +66,13 @@ enum Action {
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
     match args.action {
         Action::List { image, format } => list(&image, &format),
-        Action::Get { image, name, raw } => get(&image, &name, raw),
+        Action::Get {
+            image,
+            name,
+            raw,
+            whole,
+        } => get(&image, &name, raw || whole, whole),
+        Action::Put(args) => put::run(args),
         Action::Export { file, force } => export(&file, force),
     }
 }
@@ -72,11 +82,15 @@ fn read_volume(image: &Path) -> anyhow::Result<Volume> {
         .with_context(|| format!("can't read the files on {}", image.display()))
 }
 
-fn read_entry(image: &Path, name: &str) -> anyhow::Result<(Kind, Vec<u8>)> {
+fn with_entry(
+    image: &Path,
+    name: &str,
+    read: impl FnOnce(&Volume, &Entry) -> Result<Vec<u8>, disk::Error>,
+) -> anyhow::Result<(Kind, Vec<u8>)> {
     let volume = read_volume(image)?;
     let file = volume
         .find(name)
-        .and_then(|entry| Ok((entry.kind, volume.contents(entry)?)));
+        .and_then(|entry| Ok((entry.kind, read(&volume, entry)?)));
     file.with_context(|| format!("can't get {name} from {}", image.display()))
 }
 
@@ -89,7 +103,7 @@ pub(super) fn program_on_disk(path: &Path) -> Option<anyhow::Result<Vec<u8>>> {
         .map(|(at, _)| (Path::new(&text[..at]), &text[at + 1..]));
     let (image, name) = splits.find(|(image, _)| image.is_file())?;
     Some(
-        read_entry(image, name).and_then(|(kind, bytes)| match kind {
+        with_entry(image, name, Volume::contents).and_then(|(kind, bytes)| match kind {
             Kind::Applesoft | Kind::Text => Ok(bytes),
             _ => Err(anyhow!(
                 "{text} is not an Applesoft program: its type is {kind}"
@@ -98,62 +112,9 @@ pub(super) fn program_on_disk(path: &Path) -> Option<anyhow::Result<Vec<u8>>> {
     )
 }
 
-#[derive(Serialize)]
-struct Catalog<'a> {
-    volume: &'a str,
-    files: Vec<CatalogRow<'a>>,
-}
-
-#[derive(Serialize)]
-struct CatalogRow<'a> {
-    name: &'a str,
-    r#type: String,
-    locked: bool,
-    sectors: usize,
-}
-
-const COLUMNS: [&str; 4] = ["name", "type", "locked", "sectors"];
-
-impl Results for Catalog<'_> {
-    fn text(&self) -> String {
-        let rows = self.files.iter().map(|file| {
-            let locked = if file.locked { "yes" } else { "no" };
-            [
-                file.name.into(),
-                file.r#type.clone(),
-                locked.into(),
-                file.sectors.to_string(),
-            ]
-        });
-        format!("{}\n\n{}", self.volume, table(3, &COLUMNS, rows))
-    }
-
-    fn write_csv(&self, csv: &mut csv::Writer<Vec<u8>>) -> csv::Result<()> {
-        csv.write_record(COLUMNS)?;
-        let mut files = self.files.iter();
-        files.try_for_each(|file| {
-            csv.serialize((
-                spreadsheet_text(file.name),
-                &file.r#type,
-                file.locked,
-                file.sectors,
-            ))
-        })
-    }
-}
-
 fn list(image: &Path, format: &FormatOption) -> anyhow::Result<()> {
     let volume = read_volume(image)?;
-    let files = volume.entries.iter().map(|entry| CatalogRow {
-        name: &entry.name,
-        r#type: entry.kind.to_string(),
-        locked: entry.locked,
-        sectors: entry.sectors,
-    });
-    format.print(&Catalog {
-        volume: &volume.title,
-        files: files.collect(),
-    })?;
+    format.print(&volume)?;
     match volume.damage {
         Some(damage) => Err(Failed(format!(
             "the catalog of {} is damaged: {damage}",
@@ -164,8 +125,40 @@ fn list(image: &Path, format: &FormatOption) -> anyhow::Result<()> {
     }
 }
 
-fn get(image: &Path, name: &str, raw: bool) -> anyhow::Result<()> {
-    let (kind, mut bytes) = read_entry(image, name)?;
+/// The stored bytes. A binary file's stated length is often wrong on purpose, so a note says when it is.
+fn read_raw(image: &Path, name: &str, whole: bool) -> anyhow::Result<(Kind, Vec<u8>)> {
+    with_entry(image, name, |volume, entry| {
+        if whole {
+            return volume.all_sectors(entry);
+        }
+        match (volume.contents(entry), volume.all_sectors(entry)) {
+            (Ok(stated), Ok(all))
+                if entry.kind == Kind::Binary && all.len() > stated.len() + 256 =>
+            {
+                note(format_args!(
+                    "note: the file states a length of {} bytes, but its sectors hold {}; --whole gives them all",
+                    stated.len(),
+                    all.len()
+                ));
+                Ok(stated)
+            }
+            (Err(fault), Ok(all)) => {
+                note(format_args!(
+                    "note: {fault}; these are all {} bytes that they hold",
+                    all.len()
+                ));
+                Ok(all)
+            }
+            (stated, _) => stated,
+        }
+    })
+}
+
+fn get(image: &Path, name: &str, raw: bool, whole: bool) -> anyhow::Result<()> {
+    let (kind, mut bytes) = match raw {
+        true => read_raw(image, name, whole)?,
+        false => with_entry(image, name, Volume::contents)?,
+    };
     match kind {
         _ if raw => {}
         Kind::Applesoft if bytes.iter().all(|&byte| byte == 0) => bytes.clear(),
@@ -206,7 +199,7 @@ fn export(path: &Path, force: bool) -> anyhow::Result<()> {
             .is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
     };
     ensure!(
-        !["po", "2mg", "nib"].into_iter().any(is),
+        !["po", "2mg", "nib", "nb2"].into_iter().any(is),
         "{} names another format; use .dsk, .do or .woz",
         path.display()
     );
