@@ -76,6 +76,12 @@ pub const HOME: u16 = 0xFC58;
 pub const REWIND: u16 = 0xD665;
 /// Where a disk system raises its errors, with the code in X, and where Ctrl-C may pass with $FF.
 pub const DISK_ERROR: u16 = 0xD865;
+/// Starts Applesoft afresh. Its first byte, a JMP, is how programs know Applesoft from Integer BASIC.
+pub const COLD_START: u16 = 0xE000;
+/// Works out RND, once for each call.
+pub const RND: u16 = 0xEFAE;
+/// Reads a key through the input hook (RDKEY).
+pub const READ_KEY: u16 = 0xFD0C;
 /// Prints a RETURN, as at the end of each line that is read.
 pub const CROUT: u16 = 0xFD8E;
 /// Prints the prompt character and reads a line.

@@ -11,6 +11,7 @@ use super::exit::{Failed, note};
 use super::output::{self, print};
 use super::sitting::{Attached, SittingOptions, is_saved_machine};
 use crate::debugger::{Command, Debugger, Event, Goal, Level, Reply};
+use crate::harness::{Cause, End};
 use crate::report::text::{count, printable};
 use crate::tui::Files;
 
@@ -66,7 +67,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
         _ if prompt.interactive => Ok(()),
         (1, _) => bail!("a command was not carried out"),
         (bad @ 2.., _) => bail!("{} commands were not carried out", count(bad)),
-        (_, Some(failure)) => Err(Failed(failure.to_owned()).into()),
+        (_, Some(failure)) => Err(Failed(failure).into()),
         (_, None) => Ok(()),
     }
 }
@@ -87,7 +88,7 @@ struct Prompt {
     /// The terminal has shown the reply that the machine is about to echo.
     skips_echo: bool,
     bad_commands: u64,
-    failure: Option<&'static str>,
+    failure: Option<String>,
 }
 
 impl Prompt {
@@ -127,7 +128,7 @@ impl Prompt {
                 Ok(Reply::Save(path)) => self.save(&path),
                 Err(error) => Err(error),
             };
-            self.is_asking &= self.debugger.machine().is_waiting_for_key();
+            self.is_asking &= self.debugger.is_waiting();
             if let Err(error) = done {
                 self.bad_commands += 1;
                 let place = if self.interactive {
@@ -144,7 +145,7 @@ impl Prompt {
                 return Ok(());
             }
             if self.interrupt.load(Ordering::Relaxed) && !self.interactive {
-                self.failure = Some("interrupted");
+                self.failure = Some("interrupted".into());
                 return Ok(());
             }
         }
@@ -240,6 +241,10 @@ impl Prompt {
                 Some(Event::WaitingForKey) if self.is_asking => return Ok(()),
                 Some(Event::WaitingForKey) => break (String::new(), false),
                 Some(event) => {
+                    let cause = self.debugger.end().and_then(End::cause);
+                    if let (Event::Prompt(_), Some(Cause::Disk(words))) = (&event, cause) {
+                        self.failure.get_or_insert(words.clone());
+                    }
                     break (
                         self.debugger.headline(&event),
                         !matches!(event, Event::Prompt(_)),
@@ -252,7 +257,7 @@ impl Prompt {
                     break ("Interrupted.".into(), true);
                 }
                 None if until == limit => {
-                    self.failure = Some("a command reached the cycle limit");
+                    self.failure = Some("a command reached the cycle limit".into());
                     break (
                         format!("Stopped after {} cycles.", count(self.max_cycles)),
                         true,

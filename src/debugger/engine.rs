@@ -9,15 +9,14 @@ use super::goal::{Goal, Level, Progress};
 use super::history::{History, Input};
 use super::points::{Boundary, Point, Points};
 use super::saved::{SavedError, SavedMachine};
-use super::statement::Statement;
-use super::traced::{Ending, Traced};
+use super::traced::Traced;
 use crate::applesoft::Program;
-use crate::applesoft::address::{self, COUT1, PROMPT_ENTRY, STATEMENT, WARM_PROMPT};
-use crate::harness::{self, StartError, Transcript};
-use crate::machine::{Config, Machine, Rom, Stop};
+use crate::applesoft::address;
+use crate::harness::{self, Cause, End, Ending, Request, StartError, Statement, Transcript};
+use crate::machine::{Config, Machine, Rom};
 
 /// Two minutes of a real II+: enough to boot a disk.
-const PATIENCE: u64 = 120_000_000;
+const BOOT_CYCLES: u64 = 120_000_000;
 const CTRL_X: u8 = 0x18;
 
 /// Why [`Debugger::advance`] stopped.
@@ -29,10 +28,12 @@ pub enum Event {
     Hit(Vec<String>),
     /// BASIC is back at its prompt, after a program or, with `None`, a direct command.
     Prompt(Option<Ending>),
-    /// The ROM waits for a key, and none is typed. Advancing again lets it wait.
+    /// The ROM or a program's loop waits for a key, and none is typed. Advancing again lets it wait.
     WaitingForKey,
     /// A JAM opcode has halted the processor.
     Jammed,
+    /// The machine has been asked for what it lacks, such as a card. Advancing again does what a real one would.
+    Stuck(End),
 }
 
 /// A machine under control: see the [module](super) for an example.
@@ -49,6 +50,12 @@ pub struct Debugger {
     layout: OnceCell<Option<Layout>>,
     /// The debugger's own RUN or CONT is on its way in, unseen by breakpoints and the transcript.
     starting: bool,
+    /// A command that was typed ahead is still to be read, so an earlier prompt is no place to stop.
+    pub(super) runs_typed_line: bool,
+    /// The last event was a wait for a key, and none has come since.
+    was_waiting: bool,
+    /// How the last program or command ended.
+    end: Option<End>,
     /// The line of the last statement that was seen to start.
     last_line: Option<u16>,
     transcript: Option<Transcript>,
@@ -67,6 +74,9 @@ impl Debugger {
             progress: Progress::new(Goal::Continue, &now),
             layout: OnceCell::new(),
             starting: false,
+            runs_typed_line: false,
+            was_waiting: false,
+            end: None,
             last_line: None,
             transcript: None,
             now,
@@ -101,16 +111,10 @@ impl Debugger {
 
     /// Runs, passing breakpoints, until BASIC awaits a command.
     pub fn await_prompt(&mut self) -> Result<(), StartError> {
-        let limit = self.machine().cycles() + PATIENCE;
-        while !self.machine().is_waiting_for_key() {
-            if matches!(self.now.run_until(limit), Stop::CycleLimit | Stop::Jammed) {
-                break;
-            }
-        }
+        let Traced { machine, follower } = &mut self.now;
+        let outcome = follower.await_prompt(machine, BOOT_CYCLES);
         self.forget_history();
-        self.awaits_command()
-            .then_some(())
-            .ok_or_else(|| StartError::no_prompt(self.machine()))
+        outcome
     }
 
     /// Replaces the program and its variables, pressing RESET first unless BASIC is at its prompt.
@@ -120,7 +124,7 @@ impl Debugger {
             self.await_prompt()?;
         }
         harness::load(&mut self.now.machine, program)?;
-        self.now.phase.ending = None;
+        self.now.follower.forget_ending();
         self.forget_history();
         Ok(())
     }
@@ -143,6 +147,7 @@ impl Debugger {
 
     /// Does something to the machine, in a way that replays can repeat.
     pub fn input(&mut self, input: Input) {
+        self.was_waiting = false;
         self.history.input(&mut self.now, input);
     }
 
@@ -153,12 +158,22 @@ impl Debugger {
 
     /// Whether BASIC is at its prompt, rather than running a statement.
     pub fn is_at_prompt(&self) -> bool {
-        self.now.phase.prompt_stack.is_some()
+        self.now.phase().prompt_stack.is_some()
     }
 
     /// Whether the ROM is reading a whole line, as the prompt and INPUT do.
     pub fn is_reading_line(&self) -> bool {
-        self.now.phase.reading_line
+        self.now.phase().reading_line
+    }
+
+    /// Whether the machine can get no further without a key.
+    pub fn is_waiting(&self) -> bool {
+        self.was_waiting || self.machine().is_waiting_for_key()
+    }
+
+    /// How the last program or command ended, after [`Event::Prompt`].
+    pub fn end(&self) -> Option<&End> {
+        self.end.as_ref()
     }
 
     fn awaits_command(&self) -> bool {
@@ -167,7 +182,7 @@ impl Debugger {
 
     /// The statement that is running or about to.
     pub(crate) fn statement(&self) -> Option<Statement> {
-        Statement::current(self.machine().memory()).filter(|_| !self.is_at_prompt())
+        Statement::current(self.machine().memory()).filter(|_| self.now.phase().is_running())
     }
 
     pub(crate) fn level(&self) -> Level {
@@ -193,13 +208,14 @@ impl Debugger {
         Ok(layout
             .frames(
                 machine.memory(),
-                self.now.phase.prompt_stack.unwrap_or(running),
+                self.now.phase().prompt_stack.unwrap_or(running),
             )
             .collect())
     }
 
     /// Sets how far [`Debugger::advance`] goes.
     pub(crate) fn aim(&mut self, goal: Goal) {
+        self.runs_typed_line = false;
         self.progress = Progress::new(goal, &self.now);
         self.level = goal.level().unwrap_or(Level::Statement);
         self.last_line = self.statement().map(|statement| statement.line);
@@ -208,13 +224,14 @@ impl Debugger {
 
     pub(super) fn update_stops(&mut self) {
         let stepping = self.goal().level() == Some(Level::Statement);
-        self.now
-            .set_stops(stepping || self.points.any(Point::is_basic));
-        for (_, point) in self.points.iter() {
-            if let Point::Address(address, _) = point {
-                self.now.machine.stop_at(*address);
-            }
-        }
+        let addresses = self.points.iter().filter_map(|(_, point)| match point {
+            Point::Address(address, _) => Some(*address),
+            _ => None,
+        });
+        self.now.watch(
+            stepping || self.points.any(Point::is_basic),
+            addresses.collect(),
+        );
     }
 
     /// Types RUN or CONT, from wherever the machine is.
@@ -235,28 +252,51 @@ impl Debugger {
         let stepping = self.goal().level() == Some(Level::Instruction);
         let singly = stepping || self.points.any(|point| matches!(point, Point::Byte(..)));
         let at_instructions = self.points.any(|point| !point.is_basic());
+        self.was_waiting = false;
         while self.machine().cycles() < until {
             let (cycle, address) = (self.machine().cycles(), self.machine().registers().pc);
-            let was_at_prompt = self.is_at_prompt();
+            let was_running = self.now.phase().is_running();
             let limit = if singly {
                 cycle
             } else {
                 until.min(self.history.next_checkpoint())
             };
-            let stop = self.now.run_until(limit.max(cycle + 1));
+            let seen = self.now.run_until(limit.max(cycle + 1));
             let mut event = None;
             if self.machine().cycles() != cycle {
                 if self.machine().cycles() >= self.history.next_checkpoint() {
                     self.history.checkpoint(&self.now);
                 }
-                event = self.examine(at_instructions.then_some(address), was_at_prompt);
+                event = self.examine(
+                    seen.as_ref(),
+                    at_instructions.then_some(address),
+                    was_running,
+                );
             }
-            if stop == Stop::Jammed {
-                (event, self.level) = (Some(Event::Jammed), Level::Instruction);
-            } else if stop == Stop::WaitingForKey
-                && !matches!(self.goal(), Goal::Step(Level::Instruction, _))
-            {
-                event = event.or(Some(Event::WaitingForKey));
+            match seen {
+                Some(harness::Event::Stuck(end)) => {
+                    let is_jam = matches!(end.cause(), Some(Cause::Jammed(_)));
+                    self.level = if is_jam {
+                        Level::Instruction
+                    } else {
+                        self.level
+                    };
+                    self.end = Some(end.clone());
+                    event = Some(if is_jam {
+                        Event::Jammed
+                    } else {
+                        Event::Stuck(end)
+                    });
+                }
+                Some(harness::Event::Wants(request))
+                    if (request != Request::Poll || self.now.follower.is_stalling())
+                        && !matches!(self.goal(), Goal::Step(Level::Instruction, _)) =>
+                {
+                    self.now.follower.note_keys();
+                    self.was_waiting = event.is_none();
+                    event = event.or(Some(Event::WaitingForKey));
+                }
+                _ => {}
             }
             if event.is_some() {
                 self.starting = false;
@@ -269,28 +309,35 @@ impl Debugger {
     /// Looks at the place that the machine has just reached. `previous` is the address that it ran
     /// from, if any point acts between instructions.
     #[inline]
-    fn examine(&mut self, previous: Option<u16>, was_at_prompt: bool) -> Option<Event> {
-        let (machine, place) = (&self.now.machine, self.now.rom_address());
+    fn examine(
+        &mut self,
+        seen: Option<&harness::Event>,
+        previous: Option<u16>,
+        was_running: bool,
+    ) -> Option<Event> {
+        use harness::Event::{Echoed, Printed, Prompt, Reported};
+        let (machine, phase) = (&self.now.machine, self.now.phase());
         if self.starting {
-            place.filter(|&place| place == STATEMENT)?;
+            phase.is_running().then_some(())?;
             (self.starting, self.last_line) = (false, None);
             self.points.refresh(machine);
         }
         let mut hits = Vec::new();
         let mut ended = None;
         let mut boundary = None;
-        match place {
-            Some(COUT1) => self
-                .transcript
-                .iter_mut()
-                .for_each(|text| text.show(machine.registers().a, machine)),
-            Some(STATEMENT) => {
-                boundary = Statement::current(machine.memory()).map(Boundary::Statement)
+        match seen {
+            Some(&(Printed(code) | Echoed(code) | Reported(code))) => {
+                (self.transcript.iter_mut()).for_each(|text| text.show(code, machine));
             }
-            Some(WARM_PROMPT | PROMPT_ENTRY) if !was_at_prompt => {
-                let in_program = address::current_line(machine.memory()).is_some();
-                ended = Some(Event::Prompt(self.now.phase.ending.filter(|_| in_program)));
-                boundary = Some(Boundary::Prompt);
+            Some(&harness::Event::Statement(statement)) => {
+                boundary = Some(Boundary::Statement(statement))
+            }
+            Some(Prompt(end)) if was_running || *end != End::Finished => {
+                let in_program = was_running && address::current_line(machine.memory()).is_some();
+                let has_typed_line = self.runs_typed_line && machine.keys_pending() > 0;
+                ended =
+                    (!has_typed_line).then_some(Event::Prompt(phase.ending.filter(|_| in_program)));
+                (boundary, self.end) = (Some(Boundary::Prompt), Some(end.clone()));
             }
             _ => {}
         }
@@ -360,7 +407,7 @@ impl Debugger {
         };
         let visit = self.history.revisit(&self.now, cycle);
         let program = |at: &Traced| Program::in_memory(at.machine.memory());
-        let at_prompt = |at: &Traced| at.phase.prompt_stack.is_some();
+        let at_prompt = |at: &Traced| at.phase().prompt_stack.is_some();
         let typed_since =
             self.history.has_input_since(cycle) || visit.past.machine.keys_pending() > 0;
         ensure!(
@@ -374,7 +421,7 @@ impl Debugger {
         );
         self.history.return_to(&mut self.now, &visit);
         self.points.refresh(&self.now.machine);
-        (self.level, self.starting) = (level, false);
+        (self.level, self.starting, self.was_waiting) = (level, false, false);
         self.end_output_line();
         Ok(())
     }

@@ -12,10 +12,10 @@ use super::frames::Frame;
 use super::goal::{Goal, Level};
 use super::history::Input;
 use super::points::Point;
-use super::traced::Ending;
 use super::view::{basic, code, processor, values};
 use crate::applesoft::{Line, Program, Variables};
 use crate::cpu::{HIGH_START, IO_START};
+use crate::harness::Ending;
 use crate::rom;
 
 /// What is left to do after a command.
@@ -102,9 +102,12 @@ impl Debugger {
     }
 
     fn go(&mut self, goal: Goal) -> anyhow::Result<Reply> {
-        let is_idle = self.is_at_prompt() && self.machine().keys_pending() == 0;
+        let machine = self.machine();
+        // At the first prompt, a disk has yet to run its greeting.
+        let has_booted = !self.now.phase().booting || machine.is_waiting_for_key();
+        let is_idle = self.is_at_prompt() && has_booted && machine.keys_pending() == 0;
         if is_idle && goal.level() != Some(Level::Instruction) {
-            return match self.now.phase.ending {
+            return match self.now.phase().ending {
                 None => self.start("RUN", goal),
                 Some(Ending::Break) => self.start("CONT", goal),
                 Some(Ending::Finished | Ending::Error) => {
@@ -126,7 +129,8 @@ impl Debugger {
 
     /// Types a line, or bare keys for a program that wants single ones. A machine that was waiting goes on.
     fn type_line(&mut self, keys: &[u8]) -> anyhow::Result<Reply> {
-        let (at_prompt, waiting) = (self.is_at_prompt(), self.machine().is_waiting_for_key());
+        let at_prompt = !self.now.phase().is_running();
+        let waiting = self.is_waiting();
         let wants_keys = waiting && !self.is_reading_line() && !keys.is_empty();
         ensure!(
             keys.len() <= Line::MAX_TYPED,
@@ -138,6 +142,7 @@ impl Debugger {
         ));
         if at_prompt {
             self.aim(Goal::Continue);
+            self.runs_typed_line = true;
         }
         Ok(if at_prompt || waiting {
             Reply::Resumed
@@ -213,11 +218,6 @@ impl Debugger {
     fn delete(&mut self, number: Option<usize>) -> anyhow::Result<String> {
         let removed = self.points.remove(number);
         ensure!(!removed.is_empty(), "there is no such breakpoint or watch");
-        for (_, point) in &removed {
-            if let Point::Address(address, _) = point {
-                self.now.machine.clear_stop(*address);
-            }
-        }
         self.update_stops();
         Ok(removed
             .iter()

@@ -52,7 +52,7 @@ impl Progress {
             Goal::Finish(stack) => (stack, true),
             Goal::Next(Level::Instruction, _) => (registers.s, machine.peek(registers.pc) == JSR),
             // From the prompt, the first statement is the next, however deep it is.
-            _ if now.phase.prompt_stack.is_some() => (0, false),
+            _ if now.phase().prompt_stack.is_some() => (0, false),
             _ => (machine.peek(STATEMENT_STACK), false),
         };
         Self {

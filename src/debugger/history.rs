@@ -3,7 +3,9 @@
 use std::collections::VecDeque;
 
 use super::traced::{Moment, Traced};
-use crate::machine::{KEYIN, Stop};
+use crate::applesoft::address::STATEMENT;
+use crate::harness::{Event, Statement};
+use crate::machine::KEYIN;
 
 /// Cycles between new checkpoints: the most that a short step back replays.
 const INTERVAL: u64 = 4_000_000;
@@ -35,6 +37,7 @@ impl Input {
         if machine.registers().pc == KEYIN {
             machine.restore(&machine.state());
         }
+        traced.follower.note_keys();
         match *self {
             Self::Type(ref keys) => machine.type_keys(keys),
             Self::Press(key) => machine.press_key(key),
@@ -42,8 +45,7 @@ impl Input {
             Self::Button(button, pressed) => machine.set_button(button, pressed),
             Self::Reset => {
                 machine.discard_typed_keys();
-                machine.reset();
-                (traced.phase.reading_line, traced.phase.coming) = (false, None);
+                traced.follower.reset(machine);
             }
         }
     }
@@ -146,8 +148,8 @@ impl History {
             let before = past.machine.cycles();
             if let Some((_, input)) = inputs.next_if(|&&(at, _)| at <= before) {
                 input.apply(past);
-            } else if past.run_until(inputs.peek().map_or(end, |&&(at, _)| at.min(end)))
-                == Stop::Jammed
+            } else if let Some(Event::Stuck(_)) =
+                past.run_until(inputs.peek().map_or(end, |&&(at, _)| at.min(end)))
                 && past.machine.cycles() == before
             {
                 return;
@@ -170,7 +172,7 @@ impl History {
     /// The cycle at which the program statement `count` before `now` began, or the earliest one known.
     pub fn statement_before(&self, now: &Traced, count: usize) -> Option<u64> {
         let mut past = now.clone();
-        past.set_stops(true);
+        past.watch(true, Vec::new());
         let (mut end, mut wanted, mut earliest) = (now.machine.cycles(), count, None);
         for checkpoint in self.checkpoints.iter().rev() {
             let start = checkpoint.machine.cycles();
@@ -179,7 +181,7 @@ impl History {
                 && self.inputs_before(start) == self.inputs_before(end);
             let mut starts = VecDeque::new();
             let mut note = |past: &Traced| {
-                if past.starting_line().is_some() && past.machine.cycles() < end {
+                if is_at_statement(past) && past.machine.cycles() < end {
                     starts.push_back(past.machine.cycles());
                     if starts.len() > wanted {
                         starts.pop_front();
@@ -221,7 +223,7 @@ impl History {
     /// A copy of `now` as it was at `cycle`, and some moments on the way there.
     pub fn revisit(&self, now: &Traced, cycle: u64) -> Visit {
         let mut past = now.clone();
-        past.set_stops(false);
+        past.watch(false, Vec::new());
         let nearest = self
             .checkpoints
             .iter()
@@ -248,6 +250,13 @@ impl History {
         self.next_checkpoint = self.cycle(self.checkpoints.len() - 1) + INTERVAL;
         now.restore(&visit.past.moment());
     }
+}
+
+/// Whether a statement of the program is just about to start.
+fn is_at_statement(Traced { machine, .. }: &Traced) -> bool {
+    machine.registers().pc == STATEMENT
+        && machine.is_rom(STATEMENT)
+        && Statement::current(machine.memory()).is_some()
 }
 
 /// A moment of the past, replayed on a copy of the machine.

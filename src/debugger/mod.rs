@@ -29,7 +29,6 @@ mod history;
 mod points;
 mod profile;
 mod saved;
-mod statement;
 mod traced;
 pub(crate) mod view;
 
@@ -40,4 +39,5 @@ pub(crate) use goal::{Goal, Level};
 pub use history::Input;
 pub use profile::{LineShare, Profile, Profiler, RoutineShare};
 pub use saved::{SavedError, SavedMachine};
-pub use traced::Ending;
+
+pub use crate::harness::Ending;

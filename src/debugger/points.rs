@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::ensure;
 
 use super::expression::{Expression, Outcome};
-use super::statement::Statement;
+use crate::harness::Statement;
 use crate::machine::Machine;
 
 const MAX_POINTS: usize = 1000;

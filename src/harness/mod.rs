@@ -1,11 +1,16 @@
 //! Boots a machine, loads and runs programs on it, and compares what they compute with the native twin.
 
+mod follow;
 mod prompt;
 mod record;
 mod run;
 pub mod study;
 
+pub(crate) use follow::Phase;
+pub use follow::{
+    Cause, End, Ending, Event, Follower, Request, Statement, Statements, Watch, disk_error_message,
+};
 pub use prompt::{StartError, await_prompt, boot, load, start};
-pub use record::{Record, RecordEnd, record};
+pub use record::{Record, RecordEnd, record, record_while};
 pub(crate) use run::Transcript;
-pub use run::{Batch, Cause, End, Host, Input, Request, run, session};
+pub use run::{Batch, Host, Input, Reaction, run, session};

@@ -1,7 +1,8 @@
 //! Brings a machine to BASIC's prompt, loads a program and starts it, on any compatible ROM.
 
+use super::{Cause, Event, Follower};
 use crate::applesoft::{Program, address};
-use crate::machine::{Config, Machine, Rom, Stop};
+use crate::machine::{Config, Machine, Rom};
 
 /// Twenty seconds of a real II+, which starts in under one.
 pub(super) const PATIENCE: u64 = 20_000_000;
@@ -29,16 +30,6 @@ pub enum StartError {
     },
 }
 
-impl StartError {
-    pub(crate) fn no_prompt(machine: &Machine) -> Self {
-        if machine.disk(0).is_some() {
-            Self::NoPromptFromDisk
-        } else {
-            Self::NoPrompt
-        }
-    }
-}
-
 /// Switches a machine on and runs it until BASIC awaits its first command.
 ///
 /// ```
@@ -62,16 +53,29 @@ pub fn boot(rom: &Rom, config: Config) -> Result<Machine, StartError> {
 
 /// Runs for at most `cycles`, passing any stops, until BASIC awaits a command.
 pub fn await_prompt(machine: &mut Machine, cycles: u64) -> Result<(), StartError> {
-    let limit = machine.cycles().saturating_add(cycles);
-    while !machine.is_waiting_for_key() {
-        if matches!(machine.run_until(limit), Stop::CycleLimit | Stop::Jammed) {
-            return Err(StartError::no_prompt(machine));
+    let mut follower = Follower::new(machine);
+    let outcome = follower.await_prompt(machine, cycles);
+    follower.detach(machine);
+    outcome
+}
+
+impl Follower {
+    /// As [`await_prompt`], for a machine that is being followed already.
+    pub fn await_prompt(&mut self, machine: &mut Machine, cycles: u64) -> Result<(), StartError> {
+        let limit = machine.cycles().saturating_add(cycles);
+        while !machine.is_waiting_for_key() {
+            match self.advance(machine, limit) {
+                Event::Tick => break,
+                Event::Stuck(end) if matches!(end.cause(), Some(Cause::Jammed(_))) => break,
+                _ => {}
+            }
         }
-    }
-    if machine.peek(address::PROMPT) == BASIC_PROMPT {
-        Ok(())
-    } else {
-        Err(StartError::no_prompt(machine))
+        let is_basic = machine.peek(address::PROMPT) == BASIC_PROMPT && !self.phase().is_running();
+        match machine.disk(0) {
+            _ if is_basic && machine.is_waiting_for_key() => Ok(()),
+            Some(_) => Err(StartError::NoPromptFromDisk),
+            None => Err(StartError::NoPrompt),
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::follow::SLICE;
 use crate::applesoft::address;
 use crate::machine::{Machine, Stop, VideoSwitches, text};
 
@@ -42,13 +43,24 @@ pub enum RecordEnd {
 ///
 /// Records are comparable if the machine is new and built with [`quiet_io`](crate::machine::Config::quiet_io).
 pub fn record(machine: &mut Machine, keys: &[u8], max_cycles: u64) -> Record {
+    record_while(machine, keys, max_cycles, |_| true)
+}
+
+/// As [`record`], asking `goes_on` every few million cycles. If it says no, the record ends as at the limit.
+pub fn record_while(
+    machine: &mut Machine,
+    keys: &[u8],
+    max_cycles: u64,
+    mut goes_on: impl FnMut(&mut Machine) -> bool,
+) -> Record {
     let limit = machine.cycles().saturating_add(max_cycles);
     let mut keys = keys.iter();
     let mut last_key = None;
     let mut output = String::new();
     machine.stop_at(address::COUT1);
+    let mut slice_end = machine.cycles() + SLICE;
     let end = loop {
-        match machine.run_until(limit) {
+        match machine.run_until(limit.min(slice_end)) {
             Stop::Address(address::COUT1) if last_key.is_some() => {
                 match machine.registers().a & 0x7F {
                     b'\r' => output.push('\n'),
@@ -62,10 +74,12 @@ pub fn record(machine: &mut Machine, keys: &[u8], max_cycles: u64) -> Record {
                 machine.type_keys([key]);
                 last_key = Some(machine.cycles());
             }
+            Stop::CycleLimit if machine.cycles() < limit && goes_on(machine) => slice_end += SLICE,
             Stop::CycleLimit | Stop::Jammed => break RecordEnd::Limit,
             Stop::Address(_) | Stop::KeyboardPolled => {}
         }
     };
+    machine.clear_stop(address::COUT1);
     let memory = machine.memory();
     let crc = |bytes: &[u8]| format!("{:08x}", crc32fast::hash(bytes));
     let hires_crc = |page: u16| crc(&memory[page.into()..][..HIRES_PAGE_SIZE]);

@@ -145,6 +145,11 @@ impl Machine {
         self.cpu.set_trap(address, true);
     }
 
+    /// Whether [`Machine::stop_at`] is in force at `address`.
+    pub fn has_stop(&self, address: u16) -> bool {
+        self.stops.contains(&address)
+    }
+
     /// Undoes [`Machine::stop_at`].
     pub fn clear_stop(&mut self, address: u16) {
         self.stops.remove(&address);

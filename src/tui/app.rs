@@ -95,7 +95,13 @@ impl<'f> App<'f> {
         let until = self.debugger.machine().cycles() + cycles;
         while let Some(event) = self.debugger.advance(until) {
             match event {
-                Event::WaitingForKey => break,
+                Event::WaitingForKey if self.debugger.machine().is_waiting_for_key() => break,
+                Event::WaitingForKey => continue,
+                Event::Stuck(_) if self.debugger.goal() == Goal::Continue => {
+                    let hint = self.debugger.headline(&event);
+                    self.report(Ok(format!("{hint} RESET returns to BASIC.")));
+                    break;
+                }
                 Event::Prompt(_) if self.debugger.goal() == Goal::Continue => continue,
                 _ => self.pause(),
             }

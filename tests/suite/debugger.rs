@@ -231,7 +231,7 @@ fn machine_code_is_disassembled_and_stepped() {
                 "   0302  20 ED FD      jsr $FDED           ; COUT\n   0305  D0 00         bne $0307\n   0307  B1 06         lda ($06),y\n   0309  02            jam",
             ),
             ("stepi; nexti", " > 0305"),
-            ("continue", "The opcode at $0309 has jammed"),
+            ("continue", "The opcode at $0309 jammed"),
             ("back 2", " > 0307"),
         ],
     );

@@ -80,7 +80,7 @@ fn dos_reports_a_protected_disk_and_an_empty_drive() {
     let output = folder.xval(
         "run --disk dos.do --read-only",
         "10 REM\nSAVE A\nCATALOG,D2\n",
-        0,
+        1,
     );
     assert_has(&output, "WRITE PROTECTED");
     assert_has(&output, "I/O ERROR");

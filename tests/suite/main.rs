@@ -13,6 +13,7 @@ mod docs;
 mod dos;
 mod fit;
 mod fitter;
+mod following;
 #[cfg(unix)]
 mod interactive;
 mod native_commands;

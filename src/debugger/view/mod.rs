@@ -8,6 +8,7 @@ pub(crate) mod values;
 use itertools::Itertools;
 
 use super::{Debugger, Ending, Event, Level};
+use crate::harness::{Cause, End};
 
 impl Debugger {
     /// Where the machine is, at the level of the last stop.
@@ -29,7 +30,10 @@ impl Debugger {
 
     /// What happened, without the position. Empty where the position says all.
     pub fn headline(&self, event: &Event) -> String {
-        let line = crate::applesoft::address::current_line(self.machine().memory());
+        let line = match self.end() {
+            Some(End::Early { line, .. }) if *event != Event::WaitingForKey => *line,
+            _ => self.now.follower.line(self.machine()),
+        };
         let in_line = line
             .map(|line| format!(" in line {line}"))
             .unwrap_or_default();
@@ -41,15 +45,26 @@ impl Debugger {
                 format!("The program has stopped{in_line}; `continue` goes on.")
             }
             Event::Prompt(Some(Ending::Error)) => {
-                "The program has failed; `back` returns to the statement.".into()
+                let is_disk_error = |end: &&End| matches!(end.cause(), Some(Cause::Disk(_)));
+                let words = self
+                    .end()
+                    .filter(is_disk_error)
+                    .map(|end| format!(" with {end}"));
+                format!(
+                    "The program has failed{}; `back` returns to the statement.",
+                    words.unwrap_or_default()
+                )
             }
             Event::WaitingForKey => format!("The program is waiting for input{in_line}."),
-            Event::Jammed => format!(
-                "The opcode at ${:04X} has jammed the processor.",
-                self.machine().jam_address()
-            ),
+            Event::Jammed | Event::Stuck(_) => self.end().map(sentence).unwrap_or_default(),
         }
     }
+}
+
+fn sentence(end: &End) -> String {
+    let mut text = format!("{end}.");
+    text[..1].make_ascii_uppercase();
+    text
 }
 
 /// The two columns before a line or an instruction.

@@ -2,18 +2,8 @@
 
 use std::io;
 
+use crate::harness::{Cause, Event, Request, Watch};
 use crate::machine::{Machine, Stop};
-
-/// What the program is asking for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Request {
-    /// It is waiting for a line, as INPUT does.
-    Line,
-    /// It is waiting for one key, as GET does.
-    Key,
-    /// It has looked at the keyboard, and will go on with or without a key.
-    Poll,
-}
 
 /// The host's answer to a [`Request`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,6 +14,17 @@ pub enum Input {
     Pending,
     /// There will be no more.
     Ended,
+}
+
+/// The host's answer to an [`Event`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reaction {
+    /// Let the run deal with it.
+    Proceed,
+    /// The host has dealt with it: a character is not output, no input is read, and nothing ends.
+    Handled,
+    /// End the run.
+    End(Cause),
 }
 
 /// The world outside a running program.
@@ -45,6 +46,17 @@ pub trait Host {
     /// Whether Ctrl-C has been pressed since the last call.
     fn take_interrupt(&mut self) -> bool {
         false
+    }
+
+    /// The statements and addresses that the host wants to [notice](Host::notice). It is asked once.
+    fn watch(&self) -> Watch {
+        Watch::default()
+    }
+
+    /// Sees each event before the run acts on it. [`Event::Tick`] comes every few million cycles, and after each
+    /// [`Input::Pending`] while the program waits.
+    fn notice(&mut self, _event: &Event, _machine: &mut Machine) -> io::Result<Reaction> {
+        Ok(Reaction::Proceed)
     }
 
     /// Runs the machine as [`Machine::run_until`] does. Override it to watch or to pace the machine.

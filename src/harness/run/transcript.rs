@@ -2,6 +2,7 @@
 
 use super::RETURN;
 use crate::applesoft::address;
+use crate::harness::Cause;
 use crate::machine::{Machine, text};
 
 const BELL: u8 = 0x87;
@@ -98,25 +99,26 @@ impl Transcript {
         }
     }
 
-    pub fn ring(&mut self) {
+    fn ring(&mut self) {
         self.bell = Some(self.text.len());
     }
 
-    /// Removes BASIC's report of STOP or Ctrl-C, if the text ends with one, and returns whether it did.
-    pub fn retract_break(&mut self) -> bool {
+    /// Removes the report of a break or of a disk error, if the text ends with it. Each has a bell.
+    pub fn retract(&mut self, cause: &Cause) {
         let Some((before, after)) = self.bell.and_then(|bell| self.text.split_at_checked(bell))
         else {
-            return false;
+            return;
         };
-        let line_number = after.strip_prefix(b" IN ").unwrap_or(after);
-        let Some(kept) = before
-            .strip_suffix(b"\nBREAK")
-            .filter(|_| line_number.iter().all(u8::is_ascii_digit))
-        else {
-            return false;
+        let kept = match cause {
+            Cause::Stop => before.strip_suffix(b"\nBREAK"),
+            // DOS begins with a RETURN of its own.
+            Cause::Disk(words) if after.trim_ascii() == words.as_bytes() => match before {
+                [b'\n'] | [.., b'\n', b'\n'] => before.strip_suffix(b"\n"),
+                _ => Some(before),
+            },
+            _ => None,
         };
-        self.text.truncate(kept.len());
-        true
+        self.text.truncate(kept.map_or(usize::MAX, <[u8]>::len));
     }
 
     /// Gives up the text that was there at the previous call.

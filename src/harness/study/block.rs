@@ -1,15 +1,14 @@
 //! One `RUN` of a study's listing, and the results that it reports on the way.
 
 use super::{Listing, StudyError};
-use crate::applesoft::address::{self, ERROR, ONERR_FLAG, WARM_PROMPT};
+use crate::applesoft::address;
 use crate::applesoft::{Real, Variables};
-use crate::harness::{Cause, End, load};
+use crate::harness::{Cause, End, Event, Follower, Request, Watch, load};
+use crate::machine::Machine;
 use crate::machine::video::Picture;
-use crate::machine::{Machine, Stop};
 
 /// A listing calls this address when a record's variables are ready.
 const REPORT: u16 = 768;
-pub(super) const STOPS: [u16; 3] = [REPORT, ERROR, WARM_PROMPT];
 
 /// What a study's listing reports, as `N` variables at a time.
 pub(super) struct Layout<const N: usize> {
@@ -43,7 +42,7 @@ pub(super) struct Played<const N: usize> {
 }
 
 impl<P> Block<'_, P> {
-    /// Loads and runs the listing on a machine that awaits a command and has the [`STOPS`] set.
+    /// Loads and runs the listing on a machine that awaits a command.
     pub fn play<const N: usize>(
         &self,
         machine: &mut Machine,
@@ -53,14 +52,23 @@ impl<P> Block<'_, P> {
         load(machine, &self.listing.program)?;
         machine.type_keys(format!("RUN\n{}\n", self.answers.join("\n")));
         let start = machine.cycles();
-        let records =
-            self.collect(machine, layout, progress)
-                .map_err(|cause| StudyError::Program {
-                    listing: self.listing.name.to_owned(),
-                    block: self.number,
-                    conditions: self.conditions.clone(),
-                    cause,
-                })?;
+        let mut follower = Follower::running(machine);
+        let addresses = vec![REPORT];
+        follower.watch(
+            machine,
+            Watch {
+                addresses,
+                ..Watch::default()
+            },
+        );
+        let records = self.collect(machine, &mut follower, layout, progress);
+        follower.detach(machine);
+        let records = records.map_err(|cause| StudyError::Program {
+            listing: self.listing.name.to_owned(),
+            block: self.number,
+            conditions: self.conditions.clone(),
+            cause,
+        })?;
         // Unasked answers would be taken for line numbers at the prompt.
         machine.discard_typed_keys();
         Ok(Played {
@@ -74,35 +82,35 @@ impl<P> Block<'_, P> {
     fn collect<const N: usize>(
         &self,
         machine: &mut Machine,
+        follower: &mut Follower,
         layout: &Layout<N>,
         progress: &dyn Fn(),
     ) -> Result<Vec<[Real; N]>, String> {
         let (record, expected) = (layout.record, self.records);
         let mut records = Vec::new();
         let mut addresses = None;
-        let mut failed = false;
         let mut deadline = machine.cycles() + self.patience;
         loop {
-            let stop = machine.run_until(deadline);
-            let line = address::current_line(machine.memory());
-            let early = |cause| End::Early { cause, line }.to_string();
-            match stop {
-                Stop::Address(REPORT) if records.len() as u64 == expected => {
+            match follower.advance(machine, deadline) {
+                Event::Address(REPORT) if records.len() as u64 == expected => {
                     return Err(format!(
                         "it reports more than the {expected} {record}(s) asked for"
                     ));
                 }
-                Stop::Address(REPORT) => {
+                Event::Address(REPORT) => {
                     let found = addresses.map_or_else(|| layout.locate(machine), Ok)?;
                     addresses = Some(found);
                     records.push(found.map(|address| read(machine, address)));
                     deadline = machine.cycles() + self.patience;
                     progress();
                 }
-                Stop::Address(ERROR) => failed = machine.peek(ONERR_FLAG) < 0x80,
-                Stop::Address(_) if failed => return Err(last_words(machine)),
-                Stop::Address(_) if records.len() as u64 == expected => return Ok(records),
-                Stop::Address(_) => {
+                Event::Prompt(end) if records.len() as u64 == expected && end.name() != "error" => {
+                    return Ok(records);
+                }
+                Event::Prompt(end @ End::Early { .. }) | Event::Stuck(end) => {
+                    return Err(end.to_string());
+                }
+                Event::Prompt(_) => {
                     return Err(format!(
                         "it ended after reporting {} of {expected} {record}(s) with CALL {REPORT}; \
                          its last words were \"{}\"",
@@ -110,23 +118,21 @@ impl<P> Block<'_, P> {
                         last_words(machine),
                     ));
                 }
-                Stop::CycleLimit => {
+                Event::Tick => {
                     return Err(format!(
                         "it seems never to return: {} ({} million cycles with no new {record} and no end)",
-                        early(Cause::CycleLimit),
+                        follower.end(machine, Cause::CycleLimit),
                         self.patience / 1_000_000,
                     ));
                 }
-                Stop::Jammed => {
-                    return Err(early(Cause::Jammed(machine.jam_address())));
-                }
-                Stop::WaitingForKey | Stop::KeyboardPolled => {
+                Event::Wants(Request::Line | Request::Key) => {
                     return Err(format!(
                         "{}, at \"{}\"",
-                        early(Cause::OutOfInput),
+                        follower.end(machine, Cause::OutOfInput),
                         last_words(machine)
                     ));
                 }
+                _ => {}
             }
         }
     }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::StudyError;
-use super::block::{Block, Layout, Played, STOPS};
+use super::block::{Block, Layout, Played};
 use crate::applesoft::address::RND_SEED;
 use crate::cpu::Core;
 use crate::harness::prompt::{PATIENCE, await_prompt};
@@ -84,9 +84,6 @@ impl Rig {
             },
         );
         machine.poke(RND_SEED + 4, &[last_seed_byte]);
-        STOPS
-            .into_iter()
-            .for_each(|address| machine.stop_at(address));
         await_prompt(&mut machine, PATIENCE)?;
         Ok(machine)
     }

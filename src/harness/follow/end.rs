@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-/// The longest line that INPUT takes whole.
-pub(super) const MAX_REPLY: u8 = crate::applesoft::Line::MAX_TYPED as u8;
+use serde::{Deserialize, Serialize};
+
+use crate::applesoft::Line;
 
 /// How a run ended. It displays as a message for the user.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,9 +15,21 @@ pub enum End {
     Early {
         /// Why.
         cause: Cause,
-        /// The number of the line that was running.
+        /// The number of the line that was running, if BASIC was running a program.
         line: Option<u16>,
     },
+}
+
+/// How a program came back to BASIC's prompt: as much of an [`End`] as a saved machine keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Ending {
+    /// By END, or by running off the last line.
+    Finished,
+    /// By STOP or Ctrl-C, so CONT goes on.
+    Break,
+    /// By an error that ONERR did not trap.
+    Error,
 }
 
 /// What ended a run early.
@@ -28,6 +41,8 @@ pub enum Cause {
     Interrupt,
     /// An error that ONERR did not trap, with the ROM's message, such as `?SYNTAX ERROR IN 10`.
     Error(String),
+    /// A disk system's error that ONERR did not trap, in its words, such as `END OF DATA`.
+    Disk(String),
     /// The program wants a key, and the input has ended.
     OutOfInput,
     /// The machine has left BASIC for the Monitor, and the input has ended.
@@ -44,20 +59,40 @@ pub enum Cause {
     EmptySlot(u8),
     /// The program waits for a cassette.
     NoTape,
+    /// The program writes to a cassette.
+    NoRecorder,
     /// The disk controller keeps searching for a sector to boot from.
     NoBootSector,
+    /// The same, with a disk in the format of DOS 3.2 and earlier.
+    ThirteenSectors,
+    /// The host was asked to stop it.
+    Cancelled,
+    /// The host won't do what the program asks, for the reason given.
+    Refused(String),
 }
 
 impl End {
+    /// What ended the run early, if anything did.
+    pub fn cause(&self) -> Option<&Cause> {
+        match self {
+            Self::Finished => None,
+            Self::Early { cause, .. } => Some(cause),
+        }
+    }
+
     /// A word for programs to test: `finished`, `stop`, `interrupt`, `error`, `input` or `limit`.
     pub fn name(&self) -> &'static str {
-        let Self::Early { cause, .. } = self else {
+        let Some(cause) = self.cause() else {
             return "finished";
         };
         match cause {
             Cause::Stop => "stop",
-            Cause::Interrupt => "interrupt",
+            Cause::Interrupt | Cause::Cancelled => "interrupt",
             Cause::Error(_)
+            | Cause::Disk(_)
+            | Cause::Refused(_)
+            | Cause::NoRecorder
+            | Cause::ThirteenSectors
             | Cause::InMonitor
             | Cause::Jammed(_)
             | Cause::EmptySlot(_)
@@ -82,6 +117,8 @@ impl fmt::Display for End {
         match cause {
             Cause::Stop | Cause::Interrupt => write!(f, "BREAK{}", place("IN")),
             Cause::Error(message) => f.write_str(message),
+            Cause::Disk(words) | Cause::Refused(words) => write!(f, "{words}{in_line}"),
+            Cause::Cancelled => write!(f, "the program was stopped from outside{in_line}"),
             Cause::OutOfInput => write!(f, "the program ran out of input{in_line}"),
             Cause::InMonitor => write!(
                 f,
@@ -89,7 +126,8 @@ impl fmt::Display for End {
             ),
             Cause::ReplyTooLong => write!(
                 f,
-                "a line of input is over the {MAX_REPLY} characters that INPUT takes{in_line}"
+                "a line of input is over the {} characters that INPUT takes{in_line}",
+ Line::MAX_TYPED
             ),
             Cause::Untypable(character) => write!(
                 f,
@@ -103,9 +141,11 @@ impl fmt::Display for End {
                 f,
                 "the program waits for a cassette{in_line}, and there is none"
             ),
+            Cause::NoRecorder => write!(f, "the program saves to a cassette{in_line}, and there is none"),
             Cause::NoBootSector => f.write_str(
                 "the disk does not boot: it has no readable boot sector in the 16-sector format",
             ),
+            Cause::ThirteenSectors => f.write_str("the disk does not boot: it is a 13-sector disk, and the controller reads 16-sector ones"),
             Cause::CycleLimit => write!(f, "the program reached the cycle limit{in_line}"),
             Cause::Jammed(address) => write!(
                 f,

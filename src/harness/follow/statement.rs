@@ -10,12 +10,14 @@ const HEADER: usize = 4;
 
 /// A statement, as the documented line number and text pointer give it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Statement {
+pub struct Statement {
+    /// The number of its line.
     pub line: u16,
     pointer: u16,
 }
 
 impl Statement {
+    /// The statement that is running in a memory image, or `None` in direct mode.
     #[inline]
     pub fn current(memory: &[u8]) -> Option<Self> {
         Some(Self {

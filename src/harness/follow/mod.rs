@@ -1,0 +1,236 @@
+//! Follows what BASIC is doing: a machine's state goes in, and events come out. It never blocks, and it
+//! reads only documented addresses, so any compatible ROM serves.
+
+mod absent;
+mod dos;
+mod end;
+mod event;
+mod exits;
+mod phase;
+mod polling;
+mod statement;
+
+pub use self::dos::message as disk_error_message;
+pub use self::end::{Cause, End, Ending};
+pub use self::event::{Event, Request, Statements, Watch};
+pub(crate) use self::phase::{Phase, traps_errors};
+use self::polling::Polling;
+pub use self::statement::Statement;
+use crate::applesoft::address::STATEMENT;
+use crate::machine::{Machine, Stop};
+
+/// The most cycles that a follower should run without a [`Stop::CycleLimit`], at which it takes stock.
+pub(crate) const SLICE: u64 = 8_000_000;
+
+/// Turns one machine's stops into [`Event`]s.
+///
+/// ```
+/// use xval::applesoft::Program;
+/// use xval::harness::{self, End, Event, Follower, Statements, Watch};
+/// use xval::machine::{Config, Rom};
+///
+/// let mut machine = harness::boot(&Rom::built_in(), Config::default())?;
+/// harness::load(&mut machine, &Program::read(b"10 FOR I = 1 TO 3\n20 NEXT")?)?;
+/// harness::start(&mut machine)?;
+/// let mut follower = Follower::running(&mut machine);
+/// follower.watch(&mut machine, Watch { statements: Statements::Lines(vec![20]), ..Watch::default() });
+/// for _ in 0..3 {
+///     assert!(matches!(follower.advance(&mut machine, u64::MAX), Event::Statement(_)));
+/// }
+/// assert_eq!(follower.advance(&mut machine, u64::MAX), Event::Prompt(End::Finished));
+/// follower.detach(&mut machine);
+/// # Ok::<(), anyhow::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Follower {
+    phase: Phase,
+    watch: Watch,
+    /// The machine's stops that this follower has set.
+    stops: Vec<u16>,
+    /// The cycle and the address that were last looked at. A machine can stop twice in one place.
+    seen: (u64, u16),
+    polling: Polling,
+    boot: absent::Boot,
+}
+
+impl Follower {
+    /// Follows a machine that is running no program: one just switched on, or at a prompt.
+    pub fn new(machine: &mut Machine) -> Self {
+        Self::in_phase(machine, Phase::booting())
+    }
+
+    /// Follows a machine whose program has been started.
+    pub fn running(machine: &mut Machine) -> Self {
+        Self::in_phase(machine, Phase::default())
+    }
+
+    fn in_phase(machine: &mut Machine, phase: Phase) -> Self {
+        let mut follower = Self {
+            phase: Phase::default(),
+            watch: Watch::default(),
+            stops: Vec::new(),
+            seen: (0, 0),
+            polling: Polling::default(),
+            boot: absent::Boot::default(),
+        };
+        follower.restore(machine, phase);
+        follower
+    }
+
+    /// Takes up a machine that has been put at another moment.
+    pub(crate) fn restore(&mut self, machine: &mut Machine, phase: Phase) {
+        (self.phase, self.seen) = (phase, place(machine));
+        (self.polling, self.boot) = Default::default();
+        machine.stop_on_poll(true);
+        self.update_stops(machine);
+    }
+
+    /// Replaces what is watched.
+    pub fn watch(&mut self, machine: &mut Machine, watch: Watch) {
+        self.watch = watch;
+        self.update_stops(machine);
+    }
+
+    /// Leaves the machine with only the stops that others have set.
+    pub fn detach(self, machine: &mut Machine) {
+        for address in self.stops {
+            machine.clear_stop(address);
+        }
+        machine.stop_on_poll(false);
+    }
+
+    fn update_stops(&mut self, machine: &mut Machine) {
+        let at_statements = self.watch.statements != Statements::None || !self.phase.is_running();
+        let wanted: Vec<u16> = (phase::PLACES.into_iter())
+            .chain(absent::entries())
+            .chain(at_statements.then_some(STATEMENT))
+            .chain(self.watch.addresses.iter().copied())
+            .collect();
+        for address in self.stops.extract_if(.., |stop| !wanted.contains(stop)) {
+            machine.clear_stop(address);
+        }
+        for address in wanted {
+            if !machine.has_stop(address) {
+                machine.stop_at(address);
+                self.stops.push(address);
+            }
+        }
+    }
+
+    /// Runs to the next event, which is [`Event::Tick`] if the cycle `until` comes first.
+    #[inline]
+    pub fn advance(&mut self, machine: &mut Machine, until: u64) -> Event {
+        loop {
+            let stop = machine.run_until(until.min(machine.cycles() + SLICE));
+            match self.observe(machine, stop) {
+                Some(Event::Tick) if machine.cycles() < until => {}
+                Some(event) => return event,
+                None => {}
+            }
+        }
+    }
+
+    /// For a caller that runs the machine itself: what the machine's latest stop means, if anything.
+    #[inline]
+    pub fn observe(&mut self, machine: &mut Machine, stop: Stop) -> Option<Event> {
+        match stop {
+            Stop::Address(_) => self.arrive(machine),
+            Stop::CycleLimit => {
+                self.polling.listen(machine);
+                let cause = self.boot.failure(machine);
+                (self.arrive(machine))
+                    .or_else(|| Some(self.stuck(machine, cause?)))
+                    .or(Some(Event::Tick))
+            }
+            Stop::WaitingForKey if self.phase.reading_line => Some(Event::Wants(Request::Line)),
+            Stop::WaitingForKey => Some(Event::Wants(Request::Key)),
+            Stop::KeyboardPolled => Some(Event::Wants(self.polling.note(machine))),
+            Stop::Jammed => Some(self.stuck(machine, Cause::Jammed(machine.jam_address()))),
+        }
+    }
+
+    /// Looks at the instruction that is about to run. A cycle limit can fall on one that matters too.
+    #[inline]
+    fn arrive(&mut self, machine: &mut Machine) -> Option<Event> {
+        let (_, address) = place(machine);
+        if std::mem::replace(&mut self.seen, place(machine)) == self.seen {
+            return None;
+        }
+        let was_running = self.phase.is_running();
+        let event = if address == STATEMENT && phase::shows_basic(machine) {
+            self.phase.begin_statement();
+            let memory = machine.memory();
+            Statement::current(memory)
+                .filter(|&statement| self.watch.statements.include(statement, memory))
+                .map(Event::Statement)
+        } else {
+            self.phase.arrive(machine, address)
+        };
+        if self.phase.is_running() != was_running {
+            self.update_stops(machine);
+        }
+        if matches!(event, Some(Event::Printed(_))) {
+            self.polling.reset();
+        }
+        event.or_else(|| self.other_event(machine, address))
+    }
+
+    fn other_event(&self, machine: &Machine, address: u16) -> Option<Event> {
+        if self.watch.addresses.contains(&address) {
+            Some(Event::Address(address))
+        } else if let Some(cause) = absent::at(machine, address) {
+            Some(self.stuck(machine, cause))
+        } else {
+            let is_callers = machine.has_stop(address) && !self.stops.contains(&address);
+            is_callers.then_some(Event::Address(address))
+        }
+    }
+
+    fn stuck(&self, machine: &Machine, cause: Cause) -> Event {
+        Event::Stuck(self.end(machine, cause))
+    }
+
+    /// The end of a run that `cause` cuts short here.
+    pub fn end(&self, machine: &Machine, cause: Cause) -> End {
+        End::Early {
+            cause,
+            line: self.line(machine),
+        }
+    }
+
+    /// The number of the line that is running, if BASIC is running a program.
+    pub fn line(&self, machine: &Machine) -> Option<u16> {
+        self.phase.line(machine)
+    }
+
+    /// Whether a program has polled the keyboard for very long, printing nothing and getting nowhere.
+    pub fn is_stalling(&self) -> bool {
+        self.polling.is_stalling()
+    }
+
+    /// Tells it that keys have been typed, so that a program which was polling has had its answer.
+    pub fn note_keys(&mut self) {
+        self.polling.reset();
+    }
+
+    /// Presses RESET.
+    pub fn reset(&mut self, machine: &mut Machine) {
+        machine.reset();
+        self.phase.reset();
+        self.update_stops(machine);
+    }
+
+    pub(crate) fn phase(&self) -> &Phase {
+        &self.phase
+    }
+
+    /// The program in memory is another now, which has yet to run.
+    pub(crate) fn forget_ending(&mut self) {
+        self.phase.ending = None;
+    }
+}
+
+#[inline]
+fn place(machine: &Machine) -> (u64, u16) {
+    (machine.cycles(), machine.registers().pc)
+}
