@@ -11,9 +11,10 @@ use super::output::{Format, FormatOption, print};
 use super::output_file::OutputFile;
 use super::reporting::ReportOptions;
 use super::{command_line, progress};
+use crate::Cancel;
 use crate::report::{Fingerprint, Provenance, Report, tables};
 use crate::stats::simulate::Options;
-use crate::stats::{Design, Model};
+use crate::stats::{Design, Model, VersusPaper};
 
 const MAX_DESIGN_FILE: u64 = 1 << 20;
 
@@ -49,6 +50,9 @@ pub(super) struct Args {
     /// Find the noise at which a winner is the true model with this probability
     #[arg(long, value_name = "P")]
     target: Option<f64>,
+    /// Also find how many subjects a cell the paper's printed tables scatter like
+    #[arg(long, conflicts_with = "design")]
+    versus_paper: bool,
     /// Also write every subject's fits
     #[arg(long, value_name = "FILE.csv")]
     per_subject: Option<PathBuf>,
@@ -73,11 +77,16 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
         .as_deref()
         .map(OutputFile::check)
         .transpose()?;
-    let simulation = {
+    let mut simulation = {
         let bar = progress::bar(total, "subjects");
         args.jobs
             .install(|| options.run(|subjects| bar.inc(subjects)))??
     };
+    if args.versus_paper {
+        let subjects = options.subjects.max(VersusPaper::AMPLE);
+        let versus = || VersusPaper::new(subjects, options.seed, &Cancel::default());
+        simulation.versus_paper = Some(args.jobs.install(versus)??);
+    }
     if let Some(file) = per_subject {
         let rows = simulation.cells.len() as u64 * options.subjects;
         file.write_with(|file| args.jobs.install(|| write_subjects(&options, rows, file))?)?;
@@ -90,6 +99,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
     destinations.deliver(&args.output, &args.jobs, &simulation, provenance, report)?;
     if let (Format::Csv, Some(scan)) = (args.output.format, &simulation.scan) {
         note(tables::simulation::scan(scan));
+    }
+    if let (Format::Csv, Some(versus)) = (args.output.format, &simulation.versus_paper) {
+        note(tables::versus_paper::finding(versus));
     }
     Ok(())
 }

@@ -87,6 +87,9 @@ impl Report {
                 Block::Figure(charts::simulation::scan(scan)),
             ]);
         }
+        if let Some(versus) = &simulation.versus_paper {
+            blocks.extend(tables::versus_paper::blocks(versus, true));
+        }
         if !design.is_papers() {
             let file = toml::to_string(design).expect("a design is a table of numbers");
             blocks.extend([

@@ -18,6 +18,7 @@ pub mod simulate;
 mod specimen;
 mod tally;
 mod twin;
+mod versus_paper;
 
 pub use cell::{Cell, Columns, Estimate, Posterior};
 pub use criteria::{Criteria, Criterion};
@@ -31,6 +32,7 @@ pub use rnd_survey::{RndCycle, RndSequence, RndState, RndSurvey};
 pub use specimen::Specimen;
 pub use tally::Tally;
 pub use twin::Twin;
+pub use versus_paper::{PrintedValue, Size, VersusPaper};
 
 /// The most angles that a simulation or a table may have: every hundredth of a degree, and more.
 const MAX_ANGLES: usize = 20_000;

@@ -54,9 +54,14 @@ impl Printed {
         }))
     }
 
+    /// The unit of its last decimal place.
+    pub fn step(self) -> f64 {
+        1.0 / 10f64.powi(self.decimals.into())
+    }
+
     /// How far `value` lies outside the range that would have been printed as this.
     pub fn miss(self, value: f64) -> f64 {
-        ((value - self.value).abs() - 0.5 / 10f64.powi(self.decimals.into())).max(0.0)
+        ((value - self.value).abs() - self.step() / 2.0).max(0.0)
     }
 
     /// Whether `column` of `cell` misses this by more than the sampling error of both studies allows.

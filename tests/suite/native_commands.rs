@@ -128,3 +128,20 @@ fn a_subjects_name_stays_text() {
         "\n'=1+1,subject,16,64,",
     );
 }
+
+#[test]
+fn simulate_keeps_what_it_measured_of_the_paper_apart_from_conjecture() {
+    let folder = Folder::new();
+    let json = folder.json("simulate --subjects 10 --noise 425 --versus-paper --report page.html");
+    let [subjects, low, high] = ["subjects", "low", "high"].map(|key| &json["versus_paper"][key]);
+    let finding = format!("about {subjects} subjects a cell do (95% interval {low} to {high})");
+    let page = folder.text("page.html");
+    for part in [
+        "Measured:",
+        &finding,
+        "Conjecture:",
+        "The printed tables against the long run",
+    ] {
+        assert!(page.contains(part), "{part}");
+    }
+}

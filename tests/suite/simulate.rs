@@ -239,3 +239,29 @@ fn any_key_left_out_of_a_design_keeps_the_papers_value() {
     assert_eq!(design, Ok(expected));
     assert!(Design::from_toml("[linear]\nslop = 9").is_err());
 }
+
+#[test]
+fn the_printed_tables_scatter_as_one_block_does() {
+    let versus = xval::stats::VersusPaper::new(1, 1, &xval::Cancel::default()).unwrap();
+    assert_eq!((versus.simulated, versus.values.len()), (100_000, 40));
+    // These come from an independent calculation, on 4,000,000 subjects a cell.
+    for (found, expected) in [(versus.subjects, 83), (versus.low, 45), (versus.high, 140)] {
+        assert!(
+            found.abs_diff(expected) <= expected / 15,
+            "{found} for {expected}"
+        );
+    }
+    for (size, expected) in versus
+        .sizes
+        .iter()
+        .zip([-126.0, -80.0, -54.0, -48.0, -49.0])
+    {
+        assert!(
+            (size.log_likelihood / expected - 1.0).abs() < 0.04,
+            "{size:?}"
+        );
+    }
+    let (ten_blocks, one_block) = (versus.sizes[0], versus.sizes[3]);
+    assert!(ten_blocks.outlying >= 6 && ten_blocks.further_out == 0.0);
+    assert!(one_block.outlying == 0 && (one_block.further_out - 0.23).abs() < 0.05);
+}

@@ -4,6 +4,7 @@ pub(super) mod fit;
 pub(super) mod selection;
 pub(super) mod simulation;
 pub(crate) mod study;
+pub(crate) mod versus_paper;
 
 use super::figure::{Axis, Body, Dash, Figure, Fill, Ink, Marker, Point, Series, Style};
 use crate::machine::video::Picture;

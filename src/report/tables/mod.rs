@@ -7,3 +7,4 @@ mod rnd;
 pub(crate) mod selection;
 pub(crate) mod simulation;
 pub(crate) mod study;
+pub(crate) mod versus_paper;

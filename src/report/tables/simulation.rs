@@ -6,6 +6,7 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::study::{self, csv_number};
+use super::versus_paper;
 use crate::report::block::{Block, Table, plain};
 use crate::report::text::{NOT_DEFINED, count, significant};
 use crate::report::{Csv, Provenance, Results};
@@ -16,11 +17,13 @@ fn text(simulation: &Simulation, with_plots: bool) -> String {
     let cells = simulation.paper_cells();
     let tables = study::blocks(&cells, simulation.options.design.is_papers(), with_plots);
     let found = simulation.scan.as_ref().map(scan).map(Block::Text);
+    let versus = simulation.versus_paper.iter();
     plain(
         once(Block::Text(size(simulation)))
             .chain(tables)
             .chain([methods(simulation)])
-            .chain(found),
+            .chain(found)
+            .chain(versus.flat_map(|versus| versus_paper::blocks(versus, with_plots))),
     )
 }
 

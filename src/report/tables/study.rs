@@ -52,7 +52,9 @@ pub(crate) fn fits(cells: &[Cell], beside_paper: bool) -> [Block; 3] {
     if has_paper {
         let gap = Printed::NOTABLE_GAP;
         key += &format!(
-            " * The paper's value is over {gap} standard errors of the difference from ours, even allowing for its rounding."
+            " * The paper's value is over {gap} standard errors of the difference from ours, even allowing for its rounding. \
+             Against our reconstruction, the printed tables scatter as means of about 100 subjects do, not of the paper's 1,000. \
+             `xval simulate --versus-paper` measures that; its cause is not known."
         );
     }
     [

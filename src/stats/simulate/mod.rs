@@ -25,6 +25,7 @@ use super::parallel::{for_each_chunk, reduce_chunks};
 use super::random::Stream;
 use super::{
     Cell, Criteria, Criterion, Design, Estimate, Fits, Fitter, Model, Posterior, Specimen,
+    VersusPaper,
 };
 use crate::{Cancel, Cancelled};
 pub use limits::Error;
@@ -71,6 +72,9 @@ pub struct Simulation {
     pub scan: Option<Scan>,
     /// The first subject of one cell, to show.
     pub example: Specimen,
+    /// The printed tables against the long run, if the caller has added them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub versus_paper: Option<VersusPaper>,
 }
 
 /// One source at one noise level.
@@ -130,6 +134,7 @@ impl Options {
             options: self.clone(),
             cells: cells.try_collect()?,
             posteriors: Vec::new(),
+            versus_paper: None,
             example: self.example(&study),
             scan: self.target.map(scan).transpose()?,
         };
