@@ -1,14 +1,18 @@
 //! Runs the commands in the README and the lessons, and checks the output that they show.
 //!
 //! In a `console` block, `$ ` starts a command and `> ` continues it. The other lines are what it prints,
-//! on either stream; a line of `...` stands for any number of lines.
+//! on either stream; a line of `...` stands for any number of lines. The lessons' other blocks, which the
+//! page turns into buttons, are described in `docs/internals/page.md`.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use xval::applesoft::{self, Source, Trap, token};
+
 use crate::support::{Folder, XVAL};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const PROMPT: &str = "(xval) ";
 
 struct Example<'a> {
     command: String,
@@ -16,9 +20,22 @@ struct Example<'a> {
 }
 
 fn examples(page: &str) -> Vec<Example<'_>> {
+    let mut examples = Vec::new();
+    for block in page.split("\n```").skip(1).step_by(2) {
+        let mut lines = block.lines();
+        let heading: Vec<_> = lines.next().unwrap_or_default().split(' ').collect();
+        match heading[..] {
+            ["console"] => examples.extend(shell_session(lines)),
+            [kind, file, ref words @ ..] => examples.push(step(kind, file, words, lines.collect())),
+            _ => {}
+        }
+    }
+    examples
+}
+
+fn shell_session<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<Example<'a>> {
     let mut examples: Vec<Example> = Vec::new();
-    let blocks = page.split("```console\n").skip(1);
-    for line in blocks.flat_map(|rest| rest.lines().take_while(|&line| line != "```")) {
+    for line in lines {
         match (line.split_at_checked(2), examples.last_mut()) {
             (Some(("$ ", command)), _) => examples.push(Example {
                 command: command.into(),
@@ -34,6 +51,35 @@ fn examples(page: &str) -> Vec<Example<'_>> {
         }
     }
     examples
+}
+
+/// The command for a lesson's block.
+fn step<'a>(kind: &str, file: &str, words: &[&str], mut shown: Vec<&'a str>) -> Example<'a> {
+    let fed =
+        |command: &str, input: &[&str]| format!("{command} <<'INPUT'\n{}\nINPUT", input.join("\n"));
+    let command = match (kind, words) {
+        ("basic", []) => fed(&format!("cat > {file}"), &std::mem::take(&mut shown)),
+        // Of the lines with one number, `sort` keeps the first.
+        ("basic", ["from", base]) => fed(
+            &format!("sort -nu -o {file} - {base}"),
+            &std::mem::take(&mut shown),
+        ),
+        ("run" | "audit" | "check", _) => fed(&format!("xval {kind} {file}"), words),
+        ("profile", _) => fed(&format!("xval run {file} --profile"), words),
+        ("debug", []) => {
+            let commands = shown.iter().filter_map(|line| line.strip_prefix(PROMPT));
+            let command = fed(&format!("xval debug {file}"), &commands.collect::<Vec<_>>());
+            shown.retain(|line| !line.starts_with(PROMPT));
+            command
+        }
+        ("replay", []) => format!(
+            "mkdir -p edited && cp basic/*.bas edited && cp {file} edited/xval-linear-source.bas &&
+             xval replay --basic edited --source linear --noise 425 --blocks 1 > tables.txt &&
+             grep 'bit for bit' tables.txt"
+        ),
+        _ => panic!("there is no block `{kind} {file} {}`", words.join(" ")),
+    };
+    Example { command, shown }
 }
 
 fn matches(shown: &[&str], printed: &[&str]) -> bool {
@@ -103,6 +149,8 @@ pages! {
     overfitting: "docs/lessons/4-overfitting.md",
     down_to_the_6502: "docs/lessons/5-down-to-the-6502.md",
     checking_a_port: "docs/lessons/6-checking-a-port.md",
+    graphics: "docs/lessons/8-graphics.md",
+    machine_code: "docs/lessons/9-machine-code.md",
 }
 
 #[test]
@@ -110,4 +158,22 @@ fn wrong_output_is_noticed() {
     assert!(matches(&["a", "...", "d"], &["a", "b", "c", "d"]));
     assert!(!matches(&["a", "...", "c"], &["a", "b", "c", "d"]));
     assert!(!matches(&["a", "b"], &["a", "B"]));
+}
+
+#[test]
+fn the_reference_explains_every_keyword_with_a_sound_example() {
+    let rows = include_str!("../../docs/applesoft.md").lines();
+    let rows: Vec<Vec<_>> = rows
+        .filter_map(|row| Some(row.strip_prefix("| `")?.split(" | ").collect()))
+        .collect();
+    for (_, keyword) in token::all() {
+        let names = |row: &&Vec<&str>| row[0].split('`').any(|name| name == keyword);
+        assert_eq!(rows.iter().filter(names).count(), 1, "{keyword}");
+    }
+    for row in rows {
+        let listing = format!("10 {}\n100 END\n200 END", row[1].trim_matches('`'));
+        let findings = applesoft::check(&Source::read(listing.as_bytes()).unwrap());
+        let is_refused = findings.iter().any(|found| found.trap == Trap::Syntax);
+        assert!(!is_refused, "{listing}");
+    }
 }
