@@ -8,7 +8,8 @@ use std::ops::Range;
 
 use super::{Diagnostic, Line, Mark, Program};
 
-pub(super) use text::Typed;
+pub(super) use rows::split_rows;
+pub(super) use text::{MAX_LINE_NUMBER, Typed};
 
 /// A program together with the text that it came from, so that messages can point into its file.
 #[derive(Clone, Debug)]

@@ -12,14 +12,17 @@ const FULL_ROW: std::ops::RangeInclusive<usize> = 30..=41;
 /// More are not reported.
 const MAX_NOTES: usize = 10;
 
+/// The rows of a text, with any kind of line end.
+pub(in crate::applesoft) fn split_rows(text: &str) -> impl Iterator<Item = &str> {
+    text.lines()
+        .flat_map(|text| text.split('\r'))
+        // Files that were joined together keep their byte-order marks.
+        .map(|text| text.trim_start_matches('\u{FEFF}'))
+}
+
 /// One row for each program line, with its continuations joined on, and notes on what was in doubt.
 pub(super) fn program_rows(text: &str) -> Result<(Vec<Row>, Vec<Diagnostic>), Diagnostic> {
-    // Files that were joined together keep their byte-order marks.
-    let texts = || {
-        text.lines()
-            .flat_map(|text| text.split('\r'))
-            .map(|text| text.trim_start_matches('\u{FEFF}'))
-    };
+    let texts = || split_rows(text);
     let is_wrapped = texts()
         .zip(texts().skip(1))
         .any(|(above, text)| is_laid_out_as_wrapped(above, text) && !could_stand_alone(text));

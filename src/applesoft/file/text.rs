@@ -7,7 +7,7 @@ use super::{Case, Row, Source};
 use crate::applesoft::tokenise::{Context, Piece, pieces};
 use crate::applesoft::{Diagnostic, Line, characters};
 
-const MAX_LINE_NUMBER: u32 = 63999;
+pub(in crate::applesoft) const MAX_LINE_NUMBER: u32 = 63999;
 /// Room for the longest line with every keyword spelt out and spaced.
 pub(super) const MAX_ROW: usize = 4000;
 /// Later replacements are not reported, so that a file of one repeated row stays cheap.
@@ -96,6 +96,12 @@ impl Typed {
             .take_while(|code| matches!(code, b'0'..=b'9' | b' '))
             .count();
         Self { codes, body }
+    }
+
+    /// From the first digit of the line number to its last.
+    pub fn number_columns(&self) -> Option<std::ops::Range<usize>> {
+        let digits = self.codes[..self.body].trim_ascii_end();
+        Some(digits.iter().position(u8::is_ascii_digit)?..digits.len())
     }
 
     pub fn pieces(&self) -> impl Iterator<Item = Piece> {
