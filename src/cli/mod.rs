@@ -3,6 +3,7 @@
 mod check;
 mod choices;
 mod command_line;
+mod compare;
 mod completions;
 mod debug;
 mod disk;
@@ -51,6 +52,7 @@ struct Cli {
 enum Command {
     #[command(arg = program_file::keep_case())]
     Replay(replay::Args),
+    Compare(compare::Args),
     Rnd(rnd::Args),
     #[command(arg = program_file::keep_case())]
     Run(run::Args),
@@ -85,6 +87,7 @@ pub fn main() -> ExitCode {
 fn run(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Replay(args) => replay::run(args),
+        Command::Compare(args) => compare::run(args),
         Command::Rnd(args) => rnd::run(args),
         Command::Run(args) => run::run(args),
         Command::Machine(args) => machine::run(args),

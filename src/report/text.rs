@@ -35,6 +35,15 @@ pub(crate) fn count(number: u64) -> String {
     }
 }
 
+/// A count of things: `1 row`, `2,000 rows`.
+pub(crate) fn counted(number: u64, noun: &str) -> String {
+    format!(
+        "{} {noun}{}",
+        count(number),
+        if number == 1 { "" } else { "s" }
+    )
+}
+
 /// A length of time in the unit that suits it: `13.6 hours`.
 pub(crate) fn duration(seconds: f64) -> String {
     let units = [("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0)];

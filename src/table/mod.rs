@@ -11,6 +11,7 @@
 //! ```
 
 mod columns;
+pub mod compare;
 mod delimited;
 mod gather;
 mod numbers;

@@ -43,5 +43,6 @@ mod saved_machine;
 mod selection;
 mod selection_emulated;
 mod simulate;
+mod study;
 mod support;
 mod table;

@@ -1,0 +1,3 @@
+//! Recording, study files, and the comparison of tables.
+
+mod compare;
