@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::address_set::AddressSet;
 use super::fast::{Event, FastCore};
-use super::memory::{AddressSpace, Devices, HIGH_SIZE, Memory};
+use super::memory::{AddressSpace, Devices, HIGH_SIZE, HIGH_START, IO_START, Memory};
 use super::reference::Reference;
 use super::registers::Registers;
 
@@ -30,6 +30,8 @@ pub enum Pause {
     Device,
     /// A JAM opcode has halted the processor.
     Jammed,
+    /// A jump from RAM has just landed on a ROM address that [`Cpu::set_strays`] picks out.
+    Strayed,
 }
 
 /// A 6502 with its memory and devices. Clones share their translated code.
@@ -41,6 +43,7 @@ pub struct Cpu<D: Devices> {
     /// Until this cycle, the reference core runs alone.
     fast_from: u64,
     traps: AddressSet,
+    strays: Option<fn(u16) -> bool>,
     /// The cycle at which a trap was last reported, so that running again gets past it.
     trapped_at: Option<u64>,
 }
@@ -55,6 +58,7 @@ impl<D: Devices> Cpu<D> {
             fast_from: if core == Core::Fast { 0 } else { u64::MAX },
             reference,
             traps: AddressSet::default(),
+            strays: None,
             trapped_at: None,
         }
     }
@@ -157,7 +161,14 @@ impl<D: Devices> Cpu<D> {
         let pc = self.registers().pc;
         let space = self.reference.bus_mut();
         (space.instruction, space.touched_devices) = (pc, false);
+        let opcode = space.memory.bytes()[usize::from(pc)];
         self.reference.step();
+        if matches!(opcode, 0x20 | 0x4C | 0x6C) && pc < IO_START && self.memory().shows_rom() {
+            let target = self.registers().pc;
+            if target >= HIGH_START && self.strays.is_some_and(|strays| strays(target)) {
+                return Some(Pause::Strayed);
+            }
+        }
         let space = self.reference.bus_mut();
         if space.touched_devices && space.devices.wants_pause() {
             return Some(Pause::Device);
@@ -194,6 +205,11 @@ impl<D: Devices> Cpu<D> {
                 .flatten()
                 .for_each(|fast| fast.trap_added(address));
         }
+    }
+
+    /// Makes `run` pause after a JMP or JSR below the devices lands on a ROM address that `strays` is true of.
+    pub fn set_strays(&mut self, strays: Option<fn(u16) -> bool>) {
+        self.strays = strays;
     }
 
     /// The registers.

@@ -75,7 +75,7 @@ pub fn record_while(
                 last_key = Some(machine.cycles());
             }
             Stop::CycleLimit if machine.cycles() < limit && goes_on(machine) => slice_end += SLICE,
-            Stop::CycleLimit | Stop::Jammed => break RecordEnd::Limit,
+            Stop::CycleLimit | Stop::Jammed | Stop::Strayed => break RecordEnd::Limit,
             Stop::Address(_) | Stop::KeyboardPolled => {}
         }
     };

@@ -41,6 +41,8 @@ pub enum Stop {
     KeyboardPolled,
     /// A JAM opcode has halted the processor.
     Jammed,
+    /// The next instruction is where a stray jump has led. See [`Machine::stop_on_stray`].
+    Strayed,
 }
 
 /// One moment of a machine: everything but its ROM and the host's stops.
@@ -130,6 +132,7 @@ impl Machine {
             Pause::CycleLimit => Some(Stop::CycleLimit),
             Pause::Device => Some(Stop::KeyboardPolled),
             Pause::Jammed => Some(Stop::Jammed),
+            Pause::Strayed => Some(Stop::Strayed),
             Pause::Trap if pc != KEYIN => Some(Stop::Address(pc)),
             Pause::Trap => {
                 let began_waiting = self.with_keyboard(Keyboard::begin_wait);
@@ -154,6 +157,12 @@ impl Machine {
     pub fn clear_stop(&mut self, address: u16) {
         self.stops.remove(&address);
         self.cpu.set_trap(address, address == KEYIN);
+    }
+
+    /// Stops with [`Stop::Strayed`] when a JMP or JSR in the 48K of RAM has landed on a ROM address that
+    /// `strays` is true of. It costs no speed.
+    pub fn stop_on_stray(&mut self, strays: Option<fn(u16) -> bool>) {
+        self.cpu.set_strays(strays);
     }
 
     /// Stops when a program, by PEEK, WAIT or machine code, finds no key. The ROM's own looks for

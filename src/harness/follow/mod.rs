@@ -145,6 +145,7 @@ impl Follower {
             Stop::WaitingForKey if self.phase.reading_line => Some(Event::Wants(Request::Line)),
             Stop::WaitingForKey => Some(Event::Wants(Request::Key)),
             Stop::KeyboardPolled => Some(Event::Wants(self.polling.note(machine))),
+            Stop::Strayed => None,
             Stop::Jammed => Some(self.stuck(machine, Cause::Jammed(machine.jam_address()))),
         }
     }
