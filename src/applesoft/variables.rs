@@ -1,9 +1,9 @@
 //! Reads BASIC's variables and arrays from a memory image, whatever state it is in.
 
 use super::address::{self, word};
-use super::printable;
+use super::syntax::{Kind, Name, Parser, Role};
+use super::{Real, printable};
 
-const VARIABLE_SIZE: usize = 7;
 /// An array's name, total size and number of dimensions.
 const ARRAY_HEADER: usize = 5;
 
@@ -50,7 +50,26 @@ pub struct Variables<'m> {
     memory: &'m [u8],
 }
 
+impl Value<'_> {
+    /// What a numeric variable holds; otherwise the length of a string or the address of a formula.
+    pub(crate) fn number(self) -> Real {
+        match self {
+            Self::Real(packed) => Real::from_packed(packed),
+            Self::Integer(whole) => i32::from(whole).into(),
+            Self::String(codes) => (codes.len() as i32).into(),
+            Self::Function(formula) => i32::from(formula).into(),
+        }
+    }
+}
+
+/// The bytes of a simple variable, with its name.
+const ENTRY_SIZE: usize = 7;
+
 impl<'m> Variables<'m> {
+    pub(crate) const ENTRY_SIZE: usize = ENTRY_SIZE;
+    /// The last subscript of an array that is used without a DIM.
+    pub(crate) const DEFAULT_BOUND: u16 = 10;
+
     /// Looks at `memory`, which starts at address 0.
     pub fn new(memory: &'m [u8]) -> Self {
         Self { memory }
@@ -59,8 +78,8 @@ impl<'m> Variables<'m> {
     /// The simple variables and functions, in order of creation.
     pub fn simple(self) -> impl Iterator<Item = Variable<'m>> {
         let (start, end) = self.region(address::VARIABLES_START, address::ARRAYS_START);
-        (start..end.saturating_sub(VARIABLE_SIZE - 1))
-            .step_by(VARIABLE_SIZE)
+        (start..end.saturating_sub(Self::ENTRY_SIZE - 1))
+            .step_by(Self::ENTRY_SIZE)
             .map_while(move |at| {
                 let (name, kind) = name(&self.memory[at..])?;
                 Some(Variable {
@@ -73,31 +92,40 @@ impl<'m> Variables<'m> {
 
     /// The arrays, in order of creation.
     pub fn arrays(self) -> impl Iterator<Item = Array<'m>> {
+        self.array_entries()
+            .map_while(move |(at, entry)| self.read_array(at, entry))
+    }
+
+    /// Each array's address and bytes.
+    fn array_entries(self) -> impl Iterator<Item = (usize, &'m [u8])> {
         let (mut at, end) = self.region(address::ARRAYS_START, address::ARRAYS_END);
         std::iter::from_fn(move || {
             let rest = self.memory.get(at..end)?;
             let entry = rest.get(..word(rest, 2).into())?;
-            let (name, kind) = name(entry)?;
-            let header = ARRAY_HEADER + 2 * usize::from(*entry.get(ARRAY_HEADER - 1)?);
-            let (counts, _) = entry.get(ARRAY_HEADER..header)?.as_chunks();
-            let dimensions: Vec<usize> = counts
-                .iter()
-                .rev()
-                .map(|&count| u16::from_be_bytes(count).into())
-                .collect();
-            let count = dimensions
-                .iter()
-                .try_fold(1, |count: usize, &length| count.checked_mul(length))?;
-            let array = Array {
-                name,
-                dimensions,
-                kind,
-                start: at + header,
-                count,
-                memory: self.memory,
-            };
             at += entry.len();
-            (count.checked_mul(kind.size())? <= entry.len() - header).then_some(array)
+            (entry.len() >= ARRAY_HEADER).then_some((at - entry.len(), entry))
+        })
+    }
+
+    fn read_array(self, at: usize, entry: &[u8]) -> Option<Array<'m>> {
+        let (name, kind) = name(entry)?;
+        let header = header_size(entry);
+        let (counts, _) = entry.get(ARRAY_HEADER..header)?.as_chunks();
+        let dimensions: Vec<usize> = counts
+            .iter()
+            .rev()
+            .map(|&count| u16::from_be_bytes(count).into())
+            .collect();
+        let count = dimensions
+            .iter()
+            .try_fold(1, |count: usize, &length| count.checked_mul(length))?;
+        (count.checked_mul(kind.size())? <= entry.len() - header).then_some(Array {
+            name,
+            dimensions,
+            kind,
+            start: at + header,
+            count,
+            memory: self.memory,
         })
     }
 
@@ -107,19 +135,32 @@ impl<'m> Variables<'m> {
         self.simple().find(|variable| variable.name == name)
     }
 
-    /// The two bytes that stand for a variable's [`stored_name`] in memory.
-    pub(crate) fn key(name: &str) -> [u8; 2] {
-        let mut letters = name.bytes().filter(u8::is_ascii_alphanumeric);
-        let flags = [name.ends_with('%'), name.ends_with(['%', '$'])];
-        flags.map(|flag| letters.next().unwrap_or(0) | u8::from(flag) << 7)
+    /// The address of a simple variable's value: much quicker than [`Variables::get`].
+    pub(crate) fn address(self, name: Name) -> Option<u16> {
+        let (start, end) = self.region(address::VARIABLES_START, address::ARRAYS_START);
+        let (entries, _) = self.memory.get(start..end)?.as_chunks::<ENTRY_SIZE>();
+        let key = name.key();
+        let index = entries.iter().position(|entry| entry[..2] == key)?;
+        Some((start + index * ENTRY_SIZE + 2) as u16)
     }
 
-    /// The value of the simple variable with this key: much quicker than [`Variables::get`].
-    pub(crate) fn value(self, key: [u8; 2]) -> Option<Value<'m>> {
-        let (start, end) = self.region(address::VARIABLES_START, address::ARRAYS_START);
-        let (entries, _) = self.memory.get(start..end)?.as_chunks::<VARIABLE_SIZE>();
-        let index = entries.iter().position(|entry| entry[..2] == key)?;
-        Kind::of(key).read(self.memory, start + index * VARIABLE_SIZE + 2)
+    pub(crate) fn value(self, name: Name) -> Option<Value<'m>> {
+        name.kind().read(self.memory, self.address(name)?.into())
+    }
+
+    /// The value of the simple variable whose name some tokens begin with.
+    pub(crate) fn spelt(self, tokens: &[u8]) -> Option<Value<'m>> {
+        self.value(Parser::new(tokens, 0).name(Role::Simple)?)
+    }
+
+    fn array_entry(self, name: Name) -> Option<(usize, &'m [u8])> {
+        let key = name.key();
+        self.array_entries().find(|(_, entry)| entry[..2] == key)
+    }
+
+    pub(crate) fn array_named(self, name: Name) -> Option<Array<'m>> {
+        let (at, entry) = self.array_entry(name)?;
+        self.read_array(at, entry)
     }
 
     /// The array that BASIC means by `name`, given without brackets.
@@ -141,6 +182,23 @@ impl<'m> Array<'m> {
             self.kind
                 .read(self.memory, self.start + index * self.kind.size())
         })
+    }
+
+    /// Shows `visit` at most `limit` elements with their subscripts, of which the last varies fastest.
+    pub(crate) fn each(&self, limit: usize, mut visit: impl FnMut(&[usize], Value<'m>)) {
+        let mut subscripts = vec![0; self.dimensions.len()];
+        for _ in 0..self.count.min(limit) {
+            let Some(value) = self.get(&subscripts) else {
+                return;
+            };
+            visit(&subscripts, value);
+            for (subscript, length) in subscripts.iter_mut().zip(&self.dimensions).rev() {
+                *subscript = (*subscript + 1) % length;
+                if *subscript > 0 {
+                    break;
+                }
+            }
+        }
     }
 
     /// The address of the element with these subscripts, if they are in range.
@@ -172,34 +230,12 @@ pub fn stored_name(name: &str) -> String {
     format!("{prefix}{stem:.2}{}", &name[stem.len()..])
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Kind {
-    Real,
-    Integer,
-    String,
-    Function,
+/// The bytes of an array before its elements.
+fn header_size(entry: &[u8]) -> usize {
+    ARRAY_HEADER + 2 * usize::from(entry[ARRAY_HEADER - 1])
 }
 
 impl Kind {
-    /// The kind that the two high bits of a name give.
-    fn of([first, second]: [u8; 2]) -> Self {
-        match (first >> 7, second >> 7) {
-            (0, 0) => Self::Real,
-            (0, _) => Self::String,
-            (_, 0) => Self::Function,
-            _ => Self::Integer,
-        }
-    }
-
-    /// Bytes to an array element.
-    fn size(self) -> usize {
-        match self {
-            Self::Real | Self::Function => 5,
-            Self::Integer => 2,
-            Self::String => 3,
-        }
-    }
-
     fn read(self, memory: &[u8], at: usize) -> Option<Value<'_>> {
         let bytes = memory.get(at..at + self.size())?;
         Some(match self {
@@ -222,10 +258,7 @@ fn name(entry: &[u8]) -> Option<(String, Kind)> {
     let letters = [first & 0x7F, second & 0x7F];
     let stem = printable(&letters[..if letters[1] == 0 { 1 } else { 2 }]);
     let kind = Kind::of([first, second]);
-    letters[0].is_ascii_uppercase().then(|| match kind {
-        Kind::Real => (stem, kind),
-        Kind::String => (stem + "$", kind),
-        Kind::Function => (format!("FN {stem}"), kind),
-        Kind::Integer => (stem + "%", kind),
-    })
+    letters[0]
+        .is_ascii_uppercase()
+        .then(|| (kind.spell(&stem), kind))
 }

@@ -9,7 +9,7 @@ use super::command_line;
 use super::disk::program_on_disk;
 use super::exit::note;
 use super::options::read_file;
-use crate::applesoft::{Case, Diagnostic, Severity, Source};
+use crate::applesoft::{BasicError, Case, Diagnostic, Severity, Source, explain_syntax_error};
 
 const KEEP_CASE: &str = "keep-case";
 
@@ -60,9 +60,19 @@ impl ProgramFile {
         }
     }
 
-    /// `message`, over the text of the line with this number.
+    /// `message`, over the text of the line with this number. A syntax error is explained.
     pub fn error(&self, message: String, line: Option<u16>) -> String {
-        as_error(&self.source.diagnostic(message, line), &self.name)
+        let explanation = line
+            .filter(|_| message.contains(&BasicError::SYNTAX.to_string()))
+            .and_then(|line| explain_syntax_error(&self.source, line));
+        let error = as_error(&self.source.diagnostic(message, line), &self.name);
+        match explanation {
+            Some(why) => format!(
+                "{error}\n\n{}",
+                why.render(&self.name, Severity::Warning, false)
+            ),
+            None => error,
+        }
     }
 }
 

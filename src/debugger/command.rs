@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::expression::Expression;
 use super::goal::{Goal, Level};
-use crate::applesoft::{stored_name, typed};
+use crate::applesoft::{Assignment, QueryError, typed};
 use crate::report::text::{count, printable};
 
 /// The most steps, bytes or instructions that one command takes.
@@ -16,7 +16,7 @@ const MAX_COUNT: usize = 1_000_000;
 
 /// Each command's name, short forms, arguments and purpose.
 #[rustfmt::skip]
-const COMMANDS: [(&str, &[&str], &str, &str); 25] = [
+const COMMANDS: [(&str, &[&str], &str, &str); 26] = [
     ("break", &["b"], "[LINE | ADDRESS] [if TEST]", "Stop there; alone, list all the stops"),
     ("watch", &["w"], "EXPRESSION | ADDRESS", "Stop when it changes"),
     ("delete", &["d"], "[NUMBER]", "Remove a breakpoint or watch, or all"),
@@ -31,7 +31,8 @@ const COMMANDS: [(&str, &[&str], &str, &str); 25] = [
     ("back", &[], "[N]", "Step back, at the level of the last stop"),
     ("backs", &["bs"], "[N]", "Go back one statement"),
     ("backi", &["bi"], "[N]", "Go back one instruction"),
-    ("print", &["p"], "EXPRESSION | ARRAY()", "Show a value, with its bytes and every digit"),
+    ("print", &["p"], "EXPRESSION | ARRAY(), ...", "Show values, with their bytes and every digit"),
+    ("let", &[], "VARIABLE = EXPRESSION", "Give a variable a value; back undoes it"),
     ("vars", &["v"], "", "Show the variables and arrays"),
     ("stack", &["bt"], "", "Show the open FOR loops and GOSUBs"),
     ("list", &["l"], "[LINE]", "Show the program around a line"),
@@ -63,8 +64,8 @@ pub(super) enum Action {
     Go(Goal),
     Finish,
     Back(Option<Level>, usize),
-    Print(Expression),
-    PrintArray(String),
+    Print(Vec<Expression>),
+    Let(Assignment),
     Variables,
     Stack,
     List(Option<u16>),
@@ -202,7 +203,7 @@ fn action(name: &str, rest: &str) -> anyhow::Result<Action> {
             (Err(problem), _) if rest.bytes().all(|byte| byte.is_ascii_digit()) => {
                 return Err(problem);
             }
-            (Err(_), Err(problem)) => return Err(problem),
+            (Err(_), Err(problem)) => return Err(QueryError::into(problem)),
             (address, expression) => Action::Watch(address.ok(), expression.ok()),
         },
         "delete" => Action::Delete((!rest.is_empty()).then(steps).transpose()?),
@@ -217,15 +218,8 @@ fn action(name: &str, rest: &str) -> anyhow::Result<Action> {
         "back" => Action::Back(None, steps()?),
         "backs" => Action::Back(Some(Statement), steps()?),
         "backi" => Action::Back(Some(Instruction), steps()?),
-        "print" => match rest.strip_suffix("()") {
-            Some(array) => Action::PrintArray(stored_name(
-                array
-                    .parse::<Expression>()?
-                    .as_variable()
-                    .context("that is no array's name")?,
-            )),
-            None => Action::Print(rest.parse()?),
-        },
+        "print" => Action::Print(Expression::list(rest)?),
+        "let" => Action::Let(rest.parse()?),
         "vars" => Action::Variables,
         "stack" => Action::Stack,
         "list" => Action::List((!rest.is_empty()).then(|| line_number(rest)).transpose()?),
@@ -280,7 +274,7 @@ fn line_number(word: &str) -> anyhow::Result<u16> {
 fn condition(text: &str) -> anyhow::Result<Option<Expression>> {
     match text.split_at_checked(2) {
         _ if text.is_empty() => Ok(None),
-        Some((word, test)) if word.eq_ignore_ascii_case("if") => test.parse().map(Some),
+        Some((word, test)) if word.eq_ignore_ascii_case("if") => Ok(Some(test.parse()?)),
         _ => bail!("expected `if` at `{}`", printable(text)),
     }
 }

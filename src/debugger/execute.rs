@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 use itertools::Itertools;
 
 use super::command::{Action, Address, Command};
@@ -13,7 +13,7 @@ use super::goal::{Goal, Level};
 use super::history::Input;
 use super::points::Point;
 use super::view::{basic, code, processor, values};
-use crate::applesoft::{Line, Program, Variables};
+use crate::applesoft::{Assignment, Line, Program, Variables, address};
 use crate::cpu::{HIGH_START, IO_START};
 use crate::harness::Ending;
 use crate::rom;
@@ -65,8 +65,13 @@ impl Debugger {
                 self.watch(address.as_ref(), expression.as_ref())?
             }
             Action::Delete(number) => self.delete(*number)?,
-            Action::Print(expression) => values::print(expression, machine)?,
-            Action::PrintArray(name) => values::array(name, machine)?,
+            Action::Print(expressions) => {
+                let values = expressions
+                    .iter()
+                    .map(|value| values::print(value, machine));
+                values.process_results(|mut values| values.join("\n"))?
+            }
+            Action::Let(assignment) => self.assign(assignment)?,
             Action::Variables => or_else(values::variables(machine), "There are no variables."),
             Action::Stack => or_else(basic::stack(self)?, "No loop or subroutine is open."),
             Action::List(line) => or_else(basic::list(self, *line), "There is no program."),
@@ -151,6 +156,21 @@ impl Debugger {
         })
     }
 
+    fn assign(&mut self, assignment: &Assignment) -> anyhow::Result<String> {
+        let (machine, target) = (self.machine(), &assignment.target);
+        let writes = assignment.writes(machine);
+        let writes = writes.map_err(|problem| anyhow!("{target} can't be set: {problem}"))?;
+        ensure!(
+            !writes.allocates
+                || self.is_at_prompt()
+                || machine.registers().pc == address::STATEMENT,
+            "{target} needs free memory, which the statement under way may be using; `step` first"
+        );
+        self.input(Input::Poke(writes.blocks));
+        self.points.refresh(&self.now.machine);
+        values::print(target, self.machine())
+    }
+
     fn require_line(&self, number: u16) -> anyhow::Result<()> {
         match self
             .program()
@@ -200,14 +220,14 @@ impl Debugger {
             (None, expression) => {
                 let expression = expression.context("there is nothing to watch")?;
                 let variables = Variables::new(machine.memory());
-                if let Some(name) = expression
+                let unset = expression
                     .as_variable()
-                    .filter(|name| variables.get(name).is_none())
+                    .filter(|name| variables.get(name).is_none());
+                let array = unset.filter(|name| variables.array(name).is_some());
+                if let Some(name) =
+                    array.or(expression.as_array().filter(|_| expression.is_array()))
                 {
-                    ensure!(
-                        variables.array(name).is_none(),
-                        "{name} is an array; watch an element, such as {name}(1)"
-                    );
+                    bail!("{name} is an array; watch an element, such as {name}(1)");
                 }
                 Point::Value(expression.clone(), expression.outcome(machine))
             }

@@ -28,6 +28,8 @@ pub enum Input {
     Paddle(usize, u8),
     /// Button 0-2 pressed or released.
     Button(usize, bool),
+    /// Bytes put in memory, at each address in turn.
+    Poke(Vec<(u16, Vec<u8>)>),
 }
 
 impl Input {
@@ -43,6 +45,9 @@ impl Input {
             Self::Press(key) => machine.press_key(key),
             Self::Paddle(paddle, position) => machine.set_paddle(paddle, Some(position)),
             Self::Button(button, pressed) => machine.set_button(button, pressed),
+            Self::Poke(ref blocks) => blocks
+                .iter()
+                .for_each(|(at, bytes)| machine.poke(*at, bytes)),
             Self::Reset => {
                 machine.discard_typed_keys();
                 traced.follower.reset(machine);
@@ -52,10 +57,10 @@ impl Input {
 
     fn size(&self) -> usize {
         size_of::<(u64, Self)>()
-            + if let Self::Type(keys) = self {
-                keys.len()
-            } else {
-                0
+            + match self {
+                Self::Type(keys) => keys.len(),
+                Self::Poke(blocks) => blocks.iter().map(|(_, bytes)| bytes.len()).sum(),
+                _ => 0,
             }
     }
 }

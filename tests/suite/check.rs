@@ -2,6 +2,8 @@
 
 use xval::applesoft::{Source, Trap, check};
 
+use crate::support::{Folder, assert_has};
+
 /// Each finding's kind and underlined text.
 fn findings(listing: &str) -> Vec<(Trap, String)> {
     let findings = check(&Source::read(listing.as_bytes()).unwrap());
@@ -88,6 +90,65 @@ fn other_slips() {
         Trap::TrailingSpace,
         &["  "],
     );
+}
+
+#[test]
+fn what_the_rom_refuses_in_a_relation_or_a_loop() {
+    assert_finds(
+        "10 X = 1<<2\n20 X = 1.2.3\n30 FOR I% = 1 TO 2",
+        Trap::Syntax,
+        &["<", ".", "I"],
+    );
+}
+
+#[test]
+fn statements_of_other_basics_are_named() {
+    let listing = "10 LPRINT X\n20 IF X THEN LOCATE 1,2\n30 PRINT USING \"##\";X\n\
+        40 IF X THEN Y = 1 ELSE Y = 2\n50 X = 1: CLS\n60 LINE = 3";
+    assert_finds(
+        listing,
+        Trap::OtherBasic,
+        &["LPRINT", "LOCATE", "USING", "ELSE", "CLS"],
+    );
+}
+
+#[test]
+fn what_depends_on_the_rom() {
+    assert_finds(
+        "10 IF A$ + B$ THEN END\n20 IF A$ > B$ THEN END",
+        Trap::StringCondition,
+        &["A$ + B$"],
+    );
+    assert_finds(
+        "10 CALL -936: CALL 768: CALL -935: CALL 64601",
+        Trap::UnknownCall,
+        &["-935", "64601"],
+    );
+}
+
+#[test]
+fn every_repeated_line_is_counted() {
+    let folder = Folder::with("p.bas", "10 END\n".repeat(151));
+    let output = folder.xval("check p.bas", "", 1);
+    assert_has(&output, "Not listed: 50 more repeated lines.");
+    assert_has(&output, "150 traps found");
+}
+
+#[test]
+fn a_run_explains_its_syntax_error() {
+    for (listing, explanation) in [
+        ("10 TOTAL = 1", "the name TOTAL hides the keyword TO"),
+        ("10 LPRINT 1", "LPRINT belongs to another BASIC"),
+        (
+            "10 DEF FN A(X) = X +\n20 PRINT FN A(1)",
+            "a line that calls FN A will stop",
+        ),
+    ] {
+        assert_has(
+            &Folder::with("p.bas", listing).xval("run p.bas", "", 1),
+            explanation,
+        );
+    }
 }
 
 #[test]

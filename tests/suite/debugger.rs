@@ -178,6 +178,12 @@ fn numbers_show_their_bytes_and_expressions_follow_applesoft() {
             ),
             ("print B%(1+1) * peek($68)", "B%(1+1) * PEEK($68) = -56"),
             ("print B%", "B%(0) = 0\nB%(1) = 0\nB%(2) = -7"),
+            (
+                "print B%(2), left$(te$, 1)",
+                "B%(2) = -7\nLEFT$(TE$, 1) = \"A\"",
+            ),
+            ("print 1 2 + s in(0)", "1 2 + S IN(0) = 12\n"),
+            ("print 1<<2", "error: expected a value at `<2`"),
             ("print TEMP$", "TEMP$ = \"A␛\""),
             (
                 "print B%(3)",
@@ -191,7 +197,7 @@ fn numbers_show_their_bytes_and_expressions_follow_applesoft() {
                 "print X + TE$",
                 "error: X + TE$ can't be worked out: TYPE MISMATCH",
             ),
-            ("print RND(1)", "error: the debugger doesn't work out RND"),
+            ("print RND(1)", "error: RND needs the machine to run"),
             (
                 &format!("print {}1", "(".repeat(900)),
                 "error: the expression nests more than 40 deep",
@@ -307,7 +313,7 @@ fn back_never_undoes_an_edit() {
 }
 
 fn command_like() -> impl Strategy<Value = String> {
-    let name = "(break|b|watch|delete|run|start|c|step|next|finish|si|ni|back|backs|backi|print|\\?|vars|stack|list|regs|mem|dis|screen|type|help)";
+    let name = "(break|b|watch|delete|run|start|c|step|next|finish|si|ni|back|backs|backi|let|print|\\?|vars|stack|list|regs|mem|dis|screen|type|help)";
     let word = "(110|30|0|7|65535|99999999999999999999|\\$FFFF|\\$300|\\$|0x|-1|cout|if|X|S|N\\$|K%|A\\(|PEEK\\(|LEN\\(|@PC|@|1E|1E99|\\(\\)|[-+*/^<=>(),.\" ]|AND|NOT|\\PC|\\x1B)";
     prop_oneof![
         8 => (name, prop::collection::vec((word, " ?"), 0..6))

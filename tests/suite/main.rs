@@ -15,6 +15,7 @@ mod fit;
 mod fitter;
 mod following;
 #[cfg(unix)]
+mod grammar;
 mod interactive;
 mod native_commands;
 mod output_files;
@@ -45,4 +46,5 @@ mod selection_emulated;
 mod simulate;
 mod study;
 mod support;
+mod syntax;
 mod table;

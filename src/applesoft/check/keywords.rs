@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::syntax::{self, Outline};
+use super::outline::Outline;
 use crate::applesoft::file::Typed;
 use crate::applesoft::token;
 use crate::applesoft::tokenise::{Context, Piece};
@@ -37,18 +37,22 @@ pub(super) struct Reading {
 }
 
 impl Reading {
-    pub fn new(typed: Typed) -> Self {
-        let outline = parse(&typed);
-        let mut reading = Self {
+    /// The line as Applesoft reads it, with nothing suspected.
+    pub fn literal(typed: Typed) -> Self {
+        Self {
+            outline: Outline::new(&typed),
             typed,
-            outline,
             fatal: Vec::new(),
             silent: Vec::new(),
             crunched: 0,
             free: 0,
-        };
+        }
+    }
+
+    pub fn new(typed: Typed) -> Self {
+        let mut reading = Self::literal(typed);
         while reading.mend_fault() {}
-        if reading.outline.fault.is_none() {
+        if reading.outline.notes.fault.is_none() {
             reading.sort_remaining_suspects();
         }
         reading
@@ -56,21 +60,20 @@ impl Reading {
 
     /// Masks the nearest word before the syntax error that lets the parser get further.
     fn mend_fault(&mut self) -> bool {
-        let Some(fault) = &self.outline.fault else {
+        let Some(fault) = self.outline.fault_columns() else {
             return false;
         };
         let before = suspects(&self.typed)
             .into_iter()
             .rev()
-            .filter(|suspect| suspect.word.start <= fault.columns.end);
+            .filter(|suspect| suspect.word.start <= fault.end);
         for suspect in before {
             let typed = masked(&self.typed, &suspect.word);
-            let outline = parse(&typed);
-            let reach = fault.columns.start.max(suspect.word.end - 1);
+            let outline = Outline::new(&typed);
+            let reach = fault.start.max(suspect.word.end - 1);
             if outline
-                .fault
-                .as_ref()
-                .is_none_or(|next| next.columns.start > reach)
+                .fault_columns()
+                .is_none_or(|next| next.start > reach)
             {
                 (self.typed, self.outline) = (typed, outline);
                 self.fatal.push(suspect);
@@ -88,7 +91,11 @@ impl Reading {
             if suspect.keyword == "FN" && suspect.columns.start == suspect.word.start {
                 continue;
             }
-            if parse(&masked(&self.typed, &suspect.word)).fault.is_some() {
+            if Outline::new(&masked(&self.typed, &suspect.word))
+                .notes
+                .fault
+                .is_some()
+            {
                 let letters = self.typed.codes[suspect.word]
                     .iter()
                     .filter(|code| code.is_ascii_uppercase());
@@ -102,10 +109,6 @@ impl Reading {
             }
         }
     }
-}
-
-fn parse(typed: &Typed) -> Outline {
-    syntax::outline(&typed.pieces().collect::<Vec<_>>())
 }
 
 fn masked(typed: &Typed, word: &Range<usize>) -> Typed {
@@ -158,7 +161,7 @@ fn suspects(typed: &Typed) -> Vec<Suspect> {
 }
 
 /// The run of letters and digits around `column`, less the digits of a number before it.
-fn word_at(codes: &[u8], column: usize) -> Range<usize> {
+pub(super) fn word_at(codes: &[u8], column: usize) -> Range<usize> {
     let start = column
         - codes[..column]
             .iter()

@@ -1,15 +1,22 @@
 //! Finds Applesoft's traps in a program before it runs.
 
+mod dialects;
+mod findings;
 mod keywords;
-mod syntax;
+mod outline;
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
+use self::dialects::{Foreign, foreign_word};
+pub use self::findings::Findings;
 use self::keywords::{Reading, Suspect};
-use self::syntax::{Name, Role};
 use super::file::{Row, Typed};
+use super::syntax::{Kind, Mention, Notes, Role};
 use super::tokenise::Context;
-use super::{Diagnostic, Line, Source, address, stored_name, token, tokenise};
+use super::{Diagnostic, Line, Mark, Source, address, token, tokenise};
+use crate::cpu::HIGH_START;
+use crate::rom;
 
 /// The kinds of trap that [`check`] finds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -29,6 +36,12 @@ pub enum Trap {
     RepeatedLine,
     /// Unseen spaces that become part of a DATA item.
     TrailingSpace,
+    /// A statement of another BASIC, such as LPRINT.
+    OtherBasic,
+    /// `IF A$ THEN`, which Apple's ROM can take as true of an empty string.
+    StringCondition,
+    /// A CALL to an address in the ROM that xval's ROM does not offer.
+    UnknownCall,
 }
 
 /// One trap in a program.
@@ -50,16 +63,7 @@ pub struct Finding {
 /// # Ok::<(), xval::applesoft::Diagnostic>(())
 /// ```
 pub fn check(source: &Source) -> Vec<Finding> {
-    let lines: Vec<_> = source
-        .lines()
-        // Only a tool can have made a longer line, and it is as likely to hold machine code as BASIC.
-        .filter(|(line, _)| line.tokens.len() <= Line::MAX_TOKENS)
-        .map(|(line, row)| Parsed {
-            line,
-            row,
-            reading: Reading::new(Typed::new(row)),
-        })
-        .collect();
+    let lines: Vec<_> = parsed_lines(source).collect();
     let mut findings = Vec::new();
     for (trap, diagnostics) in [
         (Trap::RepeatedLine, source.warnings().to_vec()),
@@ -68,6 +72,15 @@ pub fn check(source: &Source) -> Vec<Finding> {
             Trap::Syntax,
             lines.iter().filter_map(syntax_error).collect(),
         ),
+        (
+            Trap::OtherBasic,
+            lines.iter().filter_map(other_basic).collect(),
+        ),
+        (
+            Trap::StringCondition,
+            lines.iter().flat_map(string_conditions).collect(),
+        ),
+        (Trap::UnknownCall, unknown_calls(&lines)),
         (Trap::AlikeNames, alike_names(&lines)),
         (Trap::MissingLine, missing_lines(source, &lines)),
         (Trap::Overwritten, overwritten(source, &lines)),
@@ -92,32 +105,88 @@ pub fn check(source: &Source) -> Vec<Finding> {
     findings
 }
 
+/// Why the line with this number stops with ?SYNTAX ERROR, if its text or that of a function it calls shows why.
+///
+/// ```
+/// use xval::applesoft::{Source, explain_syntax_error};
+///
+/// let explanation = explain_syntax_error(&Source::read(b"10 SCORE = 1")?, 10).unwrap();
+/// assert_eq!(explanation.message, "the name SCORE hides the keyword OR");
+/// # Ok::<(), xval::applesoft::Diagnostic>(())
+/// ```
+pub fn explain_syntax_error(source: &Source, line: u16) -> Option<Diagnostic> {
+    let explain = |parsed: &Parsed| {
+        let hidden = parsed.reading.fatal.first();
+        (hidden.map(|suspect| hidden_keyword(parsed, suspect)))
+            .or_else(|| other_basic(parsed))
+            .or_else(|| syntax_error(parsed))
+    };
+    let lines: Vec<_> = parsed_lines(source).collect();
+    let parsed = lines.iter().find(|parsed| parsed.line.number == line)?;
+    let is_called = |other: &&Parsed| {
+        let function = other
+            .notes()
+            .fault
+            .as_ref()
+            .and_then(|fault| fault.function);
+        let mut called = parsed.names().filter(|name| name.role == Role::Function);
+        called.any(|name| Some(name.name.with_kind(Kind::Function)) == function)
+    };
+    explain(parsed).or_else(|| explain(lines.iter().find(is_called)?))
+}
+
 struct Parsed<'a> {
     line: &'a Line,
     row: &'a Row,
     reading: Reading,
+    foreign: Option<Foreign>,
+}
+
+fn parsed_lines(source: &Source) -> impl Iterator<Item = Parsed<'_>> {
+    source
+        .lines()
+        // Only a tool can have made a longer line, and it is as likely to hold machine code as BASIC.
+        .filter(|(line, _)| line.tokens.len() <= Line::MAX_TOKENS)
+        .map(|(line, row)| {
+            let typed = Typed::new(row);
+            let foreign = foreign_word(&typed);
+            let reading = match foreign {
+                Some(_) => Reading::literal(typed),
+                None => Reading::new(typed),
+            };
+            Parsed {
+                line,
+                row,
+                reading,
+                foreign,
+            }
+        })
 }
 
 impl Parsed<'_> {
-    /// The names that hide no keyword.
-    fn names(&self) -> impl Iterator<Item = &Name> {
-        let masked = |name: &Name| {
-            self.reading
-                .fatal
-                .iter()
-                .any(|suspect| suspect.word.contains(&name.columns.start))
-        };
-        let split = |name: &Name| {
-            self.reading
-                .silent
-                .iter()
-                .any(|suspect| suspect.word.contains(&name.columns.start))
-        };
-        self.reading
-            .outline
-            .names
-            .iter()
-            .filter(move |name| !masked(name) && !split(name))
+    fn notes(&self) -> &Notes {
+        &self.reading.outline.notes
+    }
+
+    fn spelling(&self, bytes: &Range<usize>) -> String {
+        self.reading.outline.spelling(bytes)
+    }
+
+    fn mark(&self, bytes: &Range<usize>, label: &str) -> Mark {
+        self.row.mark(self.reading.outline.columns(bytes), label)
+    }
+
+    /// The names that hide no keyword, and stand before any word of another BASIC.
+    fn names(&self) -> impl Iterator<Item = &Mention> {
+        self.notes().names.iter().filter(|name| {
+            let columns = self.reading.outline.columns(&name.bytes);
+            let mut suspects = self.reading.fatal.iter().chain(&self.reading.silent);
+            !suspects.any(|suspect| suspect.word.contains(&columns.start))
+                && self
+                    .foreign
+                    .as_ref()
+                    .is_none_or(|word| columns.end <= word.columns.start)
+        })
     }
 }
 
@@ -137,14 +206,13 @@ fn hidden_keywords(lines: &[Parsed]) -> Vec<Diagnostic> {
                 .map(|suspect| hidden_keyword(parsed, suspect)),
         );
         for name in parsed.names().filter(|name| name.role == Role::Simple) {
-            if let [_] = tokenise(format!("{}=", name.spelling).as_bytes())[..] {
-                let message = format!(
-                    "{0} cannot be given a value, because {0}= is a keyword",
-                    name.spelling
-                );
+            let spelling = parsed.spelling(&name.bytes);
+            if let [_] = tokenise(format!("{spelling}=").as_bytes())[..] {
+                let message =
+                    format!("{spelling} cannot be given a value, because {spelling}= is a keyword");
                 diagnostics.push(
                     Diagnostic::new(message)
-                        .at(parsed.row.mark(name.columns.clone(), ""))
+                        .at(parsed.mark(&name.bytes, ""))
                         .help("rename it"),
                 );
             }
@@ -174,57 +242,95 @@ fn hidden_keyword(parsed: &Parsed, suspect: &Suspect) -> Diagnostic {
 }
 
 fn syntax_error(parsed: &Parsed) -> Option<Diagnostic> {
-    let fault = parsed.reading.outline.fault.as_ref()?;
-    let piece = parsed
-        .reading
-        .typed
-        .pieces()
-        .find(|piece| piece.span == fault.columns);
-    let found = piece
+    let outline = &parsed.reading.outline;
+    let fault = outline
+        .notes
+        .fault
+        .as_ref()
+        .filter(|_| parsed.foreign.is_none())?;
+    let found = (outline.pieces.get(fault.at))
         .and_then(|piece| token::keyword(piece.byte))
-        .filter(|keyword| keyword.len() > 1);
-    let found = found
+        .filter(|keyword| keyword.len() > 1)
         .map(|keyword| format!(", not the keyword {keyword}"))
         .unwrap_or_default();
-    let mark = parsed.row.mark(
-        fault.columns.clone(),
-        format!("expected {}{found}", fault.expected),
-    );
+    let number = parsed.line.number;
+    let message = match fault.function {
+        _ if fault.is_too_large() => format!("line {number} is more than Applesoft can work out"),
+        Some(name) => format!("a line that calls {name} will stop with ?SYNTAX ERROR"),
+        None => format!("line {number} will stop with ?SYNTAX ERROR"),
+    };
+    let label = format!("expected {}{found}", fault.expected);
+    Some(Diagnostic::new(message).at(parsed.row.mark(outline.fault_columns()?, label)))
+}
+
+fn other_basic(parsed: &Parsed) -> Option<Diagnostic> {
+    let Foreign {
+        name,
+        advice,
+        columns,
+    } = parsed.foreign.as_ref()?;
+    let label = format!("Applesoft reads: {}", parsed.line);
+    let message = format!("{name} belongs to another BASIC; Applesoft stops with ?SYNTAX ERROR");
     Some(
-        Diagnostic::new(format!(
-            "line {} will stop with ?SYNTAX ERROR",
-            parsed.line.number
-        ))
-        .at(mark),
+        Diagnostic::new(message)
+            .at(parsed.row.mark(columns.clone(), label))
+            .help(*advice),
     )
+}
+
+fn string_conditions<'a>(parsed: &'a Parsed) -> impl Iterator<Item = Diagnostic> + 'a {
+    parsed.notes().text_conditions.iter().map(|bytes| {
+        Diagnostic::new("this condition is a string")
+            .at(parsed.mark(bytes, "Apple's ROM can take an empty one as true"))
+            .help("compare it with <> \"\"")
+    })
+}
+
+fn unknown_calls(lines: &[Parsed]) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    for parsed in lines {
+        for (address, bytes) in &parsed.notes().calls {
+            if *address >= HIGH_START && !rom::is_entry_point(*address) {
+                let message = format!("xval's ROM has no entry point at ${address:04X}");
+                diagnostics.push(
+                    Diagnostic::new(message)
+                        .at(parsed.mark(bytes, ""))
+                        .help("unless the program has its own code there, in a language card, it needs a dump of Apple's ROM"),
+                );
+            }
+        }
+    }
+    diagnostics
 }
 
 fn alike_names(lines: &[Parsed]) -> Vec<Diagnostic> {
     let mut first_uses = HashMap::new();
     let mut seen = HashSet::new();
     let mut diagnostics = Vec::new();
-    for (row, name) in lines
+    let mentions = lines
         .iter()
-        .flat_map(|parsed| parsed.names().map(|name| (parsed.row, name)))
-    {
-        let stored = stored_name(&name.spelling);
-        let &mut (first_row, first) = first_uses
-            .entry((stored.clone(), name.role))
-            .or_insert((row, name));
-        if seen.insert((&name.spelling, name.role)) && first.spelling != name.spelling {
+        .flat_map(|parsed| parsed.names().map(move |name| (parsed, name)));
+    for (parsed, name) in mentions {
+        let &mut (first_line, first) = first_uses
+            .entry((name.name, name.role))
+            .or_insert((parsed, name));
+        let (spelling, first_spelling) = (
+            parsed.spelling(&name.bytes),
+            first_line.spelling(&first.bytes),
+        );
+        if seen.insert((spelling.clone(), name.role)) && first_spelling != spelling {
             let thing = match name.role {
                 Role::Simple => "variable",
                 Role::Array => "array",
                 Role::Function => "function",
             };
-            let label = format!("stored as {stored}");
+            let label = format!("stored as {}", name.name);
             diagnostics.push(
                 Diagnostic::new(format!(
-                    "{} and {} are the same {thing}",
-                    first.spelling, name.spelling
+                    "{first_spelling} and {spelling} are the same {thing}"
                 ))
-                .at(row.mark(name.columns.clone(), &label))
-                .at(first_row.mark(first.columns.clone(), &label))
+                .at(parsed.mark(&name.bytes, &label))
+                .at(first_line.mark(&first.bytes, &label))
                 .help("only the first two characters of a name count; rename one"),
             );
         }
@@ -241,13 +347,14 @@ fn missing_lines(source: &Source, lines: &[Parsed]) -> Vec<Diagnostic> {
         .collect();
     let mut diagnostics = Vec::new();
     for parsed in lines {
-        for jump in &parsed.reading.outline.jumps {
-            let (target, label) = match &jump.digits[..] {
+        for jump in &parsed.notes().jumps {
+            let digits = parsed.spelling(jump);
+            let (target, label) = match &digits[..] {
                 "" => ("0", "with no number after it, this means line 0"),
                 digits => (digits, "this jump will fail"),
             };
             if !target.parse().is_ok_and(|number| numbers.contains(&number)) {
-                let mark = parsed.row.mark(jump.columns.clone(), label);
+                let mark = parsed.mark(jump, label);
                 diagnostics.push(Diagnostic::new(format!("there is no line {target}")).at(mark));
             }
         }

@@ -18,6 +18,8 @@ pub struct Source {
     /// The row that gave each of the program's lines.
     rows: Vec<Row>,
     warnings: Vec<Diagnostic>,
+    /// How many rows were dropped, of which `warnings` has the first.
+    pub(super) replaced: usize,
     notes: Vec<Diagnostic>,
 }
 
@@ -104,6 +106,7 @@ impl Source {
                 program,
                 rows,
                 warnings,
+                replaced: 0,
                 notes: Vec::new(),
             }),
             Err(index) => {
@@ -162,6 +165,7 @@ impl From<Program> for Source {
             rows: listed_rows(program.lines()),
             program,
             warnings: Vec::new(),
+            replaced: 0,
             notes: Vec::new(),
         }
     }

@@ -10,7 +10,7 @@ use crate::applesoft::{Diagnostic, Line, characters};
 pub(in crate::applesoft) const MAX_LINE_NUMBER: u32 = 63999;
 /// Room for the longest line with every keyword spelt out and spaced.
 pub(super) const MAX_ROW: usize = 4000;
-/// Later replacements are not reported, so that a file of one repeated row stays cheap.
+/// Later replacements are only counted, so that a file of one repeated row stays cheap.
 const MAX_WARNINGS: usize = 100;
 /// Stands in a remark for a character that the II+ lacks.
 const STAND_IN: u8 = b'?';
@@ -45,13 +45,13 @@ pub(super) fn apple_text(file: &[u8]) -> Option<&[u8]> {
 pub(super) fn parse(text: &str, case: Case) -> Result<Source, Diagnostic> {
     let mut lines = BTreeMap::new();
     let mut warnings = Vec::new();
+    let mut replaced = 0;
     let (rows, notes) = program_rows(text)?;
     for row in rows {
         let line = line(&row, case)?;
-        if let Some((_, earlier)) = lines
-            .remove(&line.number)
-            .filter(|_| warnings.len() < MAX_WARNINGS)
-        {
+        let earlier = lines.remove(&line.number);
+        replaced += usize::from(earlier.is_some());
+        if let Some((_, earlier)) = earlier.filter(|_| warnings.len() < MAX_WARNINGS) {
             warnings.push(replacement(&line, &row, &earlier));
         }
         if !line.tokens.is_empty() {
@@ -60,7 +60,11 @@ pub(super) fn parse(text: &str, case: Case) -> Result<Source, Diagnostic> {
     }
     let (lines, rows) = lines.into_values().unzip();
     let source = Source::new(lines, Vec::new(), rows, warnings)?;
-    Ok(Source { notes, ..source })
+    Ok(Source {
+        replaced,
+        notes,
+        ..source
+    })
 }
 
 fn replacement(line: &Line, row: &Row, earlier: &Row) -> Diagnostic {

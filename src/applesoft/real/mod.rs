@@ -83,6 +83,12 @@ impl Real {
         f64::from_bits(self.0)
     }
 
+    /// `value` cut to 40 bits: zero if it is too small, and an overflow if it is too large.
+    pub(crate) fn from_f64(value: f64) -> Real {
+        let bits = Real(value.to_bits());
+        Real::normalise(bits.is_negative(), bits.exponent(), bits.mantissa())
+    }
+
     /// This number, or the first error on the way to it.
     pub fn checked(self) -> Result<Real, ArithmeticError> {
         [Overflow, IllegalQuantity, DivisionByZero]

@@ -1,68 +1,70 @@
 //! Variables, arrays and the values of expressions.
 
-use anyhow::{Context, bail};
+use anyhow::{Context, anyhow};
 use itertools::Itertools;
 
-use crate::applesoft::{Array, Value, Variables};
-use crate::debugger::expression::{Expression, Outcome};
+use crate::applesoft::{Answer, Array, Query, Value, Variables};
 use crate::machine::Machine;
 
 /// Elements that `vars` shows of each array.
 const PREVIEW: usize = 6;
 
-/// A value; a real number also as its five bytes and its exact value.
-pub(in crate::debugger) fn print(
-    expression: &Expression,
-    machine: &Machine,
-) -> anyhow::Result<String> {
+/// A value or a whole array; a real number also as its five bytes and its exact value.
+pub(in crate::debugger) fn print(query: &Query, machine: &Machine) -> anyhow::Result<String> {
     let variables = Variables::new(machine.memory());
-    let outcome = expression.outcome(machine);
-    let shown = format!("{expression} = {outcome}");
-    let name = expression.as_variable().or(expression.as_element());
-    let is_unset = expression
+    let unset = query
         .as_variable()
-        .is_some_and(|name| variables.get(name).is_none());
-    match (outcome, name) {
-        (Outcome::Failure(problem), _) => bail!("{expression} can't be worked out: {problem}"),
-        (_, Some(name)) if is_unset && variables.array(name).is_some() => array(name, machine),
-        (_, Some(name)) if is_unset => Ok(format!("{shown}\n  {name} has not been set")),
-        (_, Some(name)) if expression.as_element().is_some() && variables.array(name).is_none() => {
-            Ok(format!("{shown}\n  there is no array {name} yet"))
-        }
-        (Outcome::Number(number), _) if !name.is_some_and(|name| name.ends_with('%')) => {
-            let bytes = number.to_packed()?;
-            Ok(format!(
-                "{shown}\n  bytes {:02X}, exactly {}",
-                bytes.iter().format(" "),
-                number.exact_decimal()
-            ))
-        }
-        _ => Ok(shown),
+        .filter(|name| variables.get(name).is_none());
+    let whole = query.as_array().filter(|_| query.is_array());
+    if let Some(name) = whole.or(unset.clone().filter(|name| variables.array(name).is_some())) {
+        let array = variables.array(&name);
+        return Ok(every_element(
+            &array.with_context(|| format!("there is no array {name}"))?,
+        ));
     }
-}
-
-/// Every element of an array, with the last subscript varying fastest.
-pub(in crate::debugger) fn array(name: &str, machine: &Machine) -> anyhow::Result<String> {
-    let array = Variables::new(machine.memory())
-        .array(name)
-        .with_context(|| format!("there is no array {name}"))?;
-    let row = |(subscripts, value): (Vec<usize>, _)| {
-        format!("{name}({}) = {value}", subscripts.iter().format(","))
+    let answer = query.answer(machine);
+    let answer = answer.map_err(|problem| anyhow!("{query} can't be worked out: {problem}"))?;
+    let name = query.as_variable().or(query.as_array()).unwrap_or_default();
+    let note = if unset.is_some() {
+        Some(format!("{name} has not been set"))
+    } else if query.as_array().is_some() && variables.array(&name).is_none() {
+        Some(format!("there is no array {name} yet"))
+    } else {
+        digits(&name, &answer)
     };
-    Ok(elements(&array).map(row).join("\n"))
+    Ok([format!("{query} = {answer}")]
+        .into_iter()
+        .chain(note)
+        .join("\n  "))
 }
 
-fn elements<'a>(array: &'a Array<'_>) -> impl Iterator<Item = (Vec<usize>, Outcome)> + 'a {
-    let all = array
-        .dimensions
-        .iter()
-        .map(|&length| 0..length)
-        .multi_cartesian_product();
-    all.map_while(|subscripts| {
-        array
-            .get(&subscripts)
-            .map(|value| (subscripts, value.into()))
-    })
+/// All that a real number holds.
+fn digits(name: &str, answer: &Answer) -> Option<String> {
+    let Answer::Number(number) = answer else {
+        return None;
+    };
+    let bytes = number.to_packed().ok().filter(|_| !name.ends_with('%'))?;
+    Some(format!(
+        "bytes {:02X}, exactly {}",
+        bytes.iter().format(" "),
+        number.exact_decimal()
+    ))
+}
+
+/// A row for each, with the last subscript varying fastest.
+fn every_element(array: &Array<'_>) -> String {
+    let mut rows = Vec::new();
+    array.each(usize::MAX, |subscripts, value| {
+        let (name, answer) = (&array.name, Answer::from(value));
+        let shown = format!("{name}({}) = {answer}", subscripts.iter().format(","));
+        rows.push((shown, digits(name, &answer)));
+    });
+    let width = rows.iter().map(|(shown, _)| shown.len()).max().unwrap_or(0);
+    let row = |(shown, digits)| match digits {
+        Some(digits) => format!("{shown:width$}  {digits}"),
+        None => shown,
+    };
+    rows.into_iter().map(row).join("\n")
 }
 
 /// A row for each variable, and for the start of each array.
@@ -70,7 +72,7 @@ pub(crate) fn variables(machine: &Machine) -> Vec<String> {
     let variables = Variables::new(machine.memory());
     let simple = variables.simple().map(|variable| match variable.value {
         Value::Function(_) => format!("{} is defined", variable.name),
-        value => format!("{} = {}", variable.name, Outcome::from(value)),
+        value => format!("{} = {}", variable.name, Answer::from(value)),
     });
     let arrays = variables.arrays().map(|array| {
         let bounds = array
@@ -78,10 +80,10 @@ pub(crate) fn variables(machine: &Machine) -> Vec<String> {
             .iter()
             .map(|length| length.saturating_sub(1))
             .join(",");
-        let mut values: Vec<_> = elements(&array)
-            .take(PREVIEW + 1)
-            .map(|(_, value)| value.to_string())
-            .collect();
+        let mut values = Vec::new();
+        array.each(PREVIEW + 1, |_, value| {
+            values.push(Answer::from(value).to_string())
+        });
         if let Some(last) = values.get_mut(PREVIEW) {
             *last = "...".into();
         }

@@ -171,10 +171,7 @@ fn values(code: &[u8], machine: &Machine) -> String {
         if word.ends_with(b"(") {
             return crc32fast::hash(area(machine, ARRAYS_START)).to_string();
         }
-        let name = String::from_utf8_lossy(word);
-        let name = name
-            .trim_end_matches(|last: char| !last.is_ascii_alphanumeric() && !"$%".contains(last));
-        format!("{:?}", variables.value(Variables::key(name)))
+        format!("{:?}", variables.spelt(word))
     };
     words
         .filter(|word| word[0].is_ascii_alphabetic())
