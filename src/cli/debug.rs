@@ -126,7 +126,7 @@ impl Prompt {
                 Ok(Reply::Resumed) => Ok(self.run_on()?),
                 Ok(Reply::Text(text)) => Ok(self.say(&text)?),
                 Ok(Reply::Save(path)) => self.save(&path),
-                Err(error) => Err(error),
+                Err(error) => Err(error.into()),
             };
             self.is_asking &= self.debugger.is_waiting();
             if let Err(error) = done {

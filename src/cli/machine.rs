@@ -1,7 +1,6 @@
 //! `xval machine`: the II+ in a terminal.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -45,15 +44,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
     }
     let ended = catch_termination()?;
 
-    let program_path = args.sitting.file.filter(|path| path.is_file());
-    let program_path: Option<PathBuf> = program_path.map(|path| {
-        if resumes {
-            path.with_extension("bas")
-        } else {
-            path
-        }
-    });
-    let mut app = App::new(debugger, program_path, &mut attached);
+    let path = args.sitting.file.filter(|path| path.is_file());
+    let mut app = App::new(debugger, path, resumes, &mut attached);
     let shown = tui::run(&mut app, args.graphics, &ended);
     let is_cut_off = app.would_lose_changes();
     let debugger = app.into_debugger();
@@ -62,7 +54,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
         rescue(
             "The program had unsaved changes",
             ".bas",
-            &tui::program_file(machine),
+            &debugger.program_file(),
         )
     } else {
         Ok(())

@@ -8,6 +8,7 @@ use itertools::Itertools;
 
 use super::expression::Expression;
 use super::goal::{Goal, Level};
+use super::live::TypingError;
 use crate::applesoft::{Assignment, QueryError, typed};
 use crate::report::text::{count, printable};
 
@@ -47,6 +48,17 @@ const COMMANDS: [(&str, &[&str], &str, &str); 26] = [
 const HELP_NOTES: &str = "
 An ADDRESS is $FDED, a name from the ROM such as COUT, or (not in break) 768.
 Expressions are Applesoft's, with $FF for hex and registers @A @X @Y @S @P @PC";
+
+/// Why a command was not understood, or not carried out, in words that are fit for a terminal.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct CommandError(String);
+
+impl CommandError {
+    pub(super) fn new(error: anyhow::Error) -> Self {
+        Self(format!("{error:#}"))
+    }
+}
 
 /// One line of the debugger's language, parsed. [`Debugger::execute`](super::Debugger::execute) carries it out.
 #[derive(Clone, Debug, PartialEq)]
@@ -104,18 +116,24 @@ impl Command {
     }
 
     /// The command that types `text`, as `type` does.
-    pub fn typing(text: &str) -> anyhow::Result<Self> {
+    pub fn typing(text: &str) -> Result<Self, CommandError> {
         let keys = text
             .chars()
-            .map(|c| typed(c).with_context(|| format!("the Apple II+ has no key for {c:?}")));
+            .map(|c| typed(c).ok_or_else(|| CommandError(TypingError::NoKey(c).to_string())));
         Ok(Self(Action::Type(keys.try_collect()?)))
     }
 }
 
 impl FromStr for Command {
-    type Err = anyhow::Error;
+    type Err = CommandError;
 
-    fn from_str(line: &str) -> anyhow::Result<Self> {
+    fn from_str(line: &str) -> Result<Self, CommandError> {
+        Self::parse(line).map_err(CommandError::new)
+    }
+}
+
+impl Command {
+    fn parse(line: &str) -> anyhow::Result<Self> {
         ensure!(
             line.chars().count() <= Self::MAX_LENGTH,
             "a command has at most {} characters",

@@ -140,8 +140,9 @@ impl Debugger {
         &self.now.machine
     }
 
-    /// The machine, for instruments that change nothing that it computes.
-    pub(crate) fn instruments(&mut self) -> &mut Machine {
+    /// The machine, for instruments that change nothing that it computes, such as a
+    /// [`Microphone`](crate::machine::speaker::Microphone). After any other change, call [`Debugger::forget_history`].
+    pub fn instruments(&mut self) -> &mut Machine {
         &mut self.now.machine
     }
 
@@ -181,11 +182,12 @@ impl Debugger {
     }
 
     /// The statement that is running or about to.
-    pub(crate) fn statement(&self) -> Option<Statement> {
+    pub fn statement(&self) -> Option<Statement> {
         Statement::current(self.machine().memory()).filter(|_| self.now.phase().is_running())
     }
 
-    pub(crate) fn level(&self) -> Level {
+    /// The level of the last stop or step.
+    pub fn level(&self) -> Level {
         self.level
     }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, anyhow, bail, ensure};
 use itertools::Itertools;
 
-use super::command::{Action, Address, Command};
+use super::command::{Action, Address, Command, CommandError};
 use super::engine::Debugger;
 use super::expression::Expression;
 use super::frames::Frame;
@@ -33,7 +33,11 @@ pub enum Reply {
 
 impl Debugger {
     /// Carries out a command. An error leaves everything as it was.
-    pub fn execute(&mut self, command: &Command) -> anyhow::Result<Reply> {
+    pub fn execute(&mut self, command: &Command) -> Result<Reply, CommandError> {
+        self.carry_out(command).map_err(CommandError::new)
+    }
+
+    fn carry_out(&mut self, command: &Command) -> anyhow::Result<Reply> {
         let machine = self.machine();
         let text = match &command.0 {
             Action::Run(goal) => return self.start("RUN", *goal),
@@ -72,7 +76,13 @@ impl Debugger {
                 values.process_results(|mut values| values.join("\n"))?
             }
             Action::Let(assignment) => self.assign(assignment)?,
-            Action::Variables => or_else(values::variables(machine), "There are no variables."),
+            Action::Variables => or_else(
+                values::variables(machine)
+                    .iter()
+                    .map(ToString::to_string)
+                    .collect(),
+                "There are no variables.",
+            ),
             Action::Stack => or_else(basic::stack(self)?, "No loop or subroutine is open."),
             Action::List(line) => or_else(basic::list(self, *line), "There is no program."),
             Action::Registers => processor::registers(machine).join("\n"),
@@ -94,6 +104,23 @@ impl Debugger {
     /// The program in memory.
     pub fn program(&self) -> Program {
         Program::in_memory(self.machine().memory())
+    }
+
+    /// The program in memory as a file: its listing if that reads back as the same bytes, or else tokenised.
+    pub fn program_file(&self) -> Vec<u8> {
+        let (machine, program) = (self.machine(), self.program());
+        let (listing, image) = (program.to_string().into_bytes(), program.image());
+        let [start, end] = [address::PROGRAM_START, address::PROGRAM_END]
+            .map(|pointer| usize::from(machine.peek_word(pointer)));
+        // NEW leaves one spare byte after the program; more than that is machine code.
+        let appendix = machine
+            .memory()
+            .get(start + image.len()..end)
+            .filter(|bytes| bytes.len() > 1);
+        match appendix {
+            None if Program::read(&listing).is_ok_and(|read| read == program) => listing,
+            _ => [&image, appendix.unwrap_or_default()].concat(),
+        }
     }
 
     fn start(&mut self, command: &str, goal: Goal) -> anyhow::Result<Reply> {

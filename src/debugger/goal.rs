@@ -7,9 +7,12 @@ use crate::applesoft::address::STATEMENT_STACK;
 const JSR: u8 = 0x20;
 
 /// The unit in which the debugger steps, and shows where it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Level {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    /// Of BASIC.
     Statement,
+    /// Of the 6502.
     Instruction,
 }
 

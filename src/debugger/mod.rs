@@ -26,17 +26,20 @@ mod expression;
 mod frames;
 mod goal;
 mod history;
+mod live;
 mod points;
 mod profile;
 mod saved;
 mod traced;
-pub(crate) mod view;
+pub mod view;
 
-pub use command::Command;
+pub use command::{Command, CommandError};
 pub use engine::{Debugger, Event};
 pub use execute::Reply;
-pub(crate) use goal::{Goal, Level};
+pub(crate) use goal::Goal;
+pub use goal::Level;
 pub use history::Input;
+pub use live::{LiveMachine, TypingError};
 pub use profile::{LineShare, Profile, Profiler, RoutineShare};
 pub use saved::{SavedError, SavedMachine};
 

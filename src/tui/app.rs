@@ -1,128 +1,161 @@
-//! The state of a sitting at the machine, and what each key does to it. It knows no terminal.
+//! What each key, and the passing of time, does to the machine and its files. It knows no terminal.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use anyhow::Context;
 use ratatui::crossterm::event::{Event as TerminalEvent, KeyEvent, KeyEventKind};
 
 use super::console::Console;
-use super::dialog::Dialog;
-use super::keys::{self, Function, Keys};
-use super::pace::Pace;
-use super::storage::{Deed, Files, Saving};
+use super::dialog::{Action, Answer, Dialog, Leaving, Saving};
+use super::document::Document;
+use super::draw::Scene;
+use super::editor::Editor;
+use super::keys::{self, Function, MENU_KEY};
+use super::picker::Picker;
 use crate::applesoft::Program;
-use crate::debugger::{Command, Debugger, Event, Goal, Level, Reply};
+use crate::debugger::{Command, Debugger, Event, Level, LiveMachine, Reply};
 
-/// A step that takes fewer cycles is done before the next key is looked at, so that key is the debugger's.
-const QUICK_STEP: u64 = 20_000_000;
-/// With more keys than this waiting at the prompt, they are a paste, which is taken at full speed.
-const MANY_KEYS: usize = 40;
+/// A longer answer opens over the panes.
+const SHORT_ANSWER: usize = 3;
+/// The time between looks at the program's file.
+const FILE_INTERVAL: Duration = Duration::from_millis(200);
+/// The file is left alone until typing has paused for this long, so that no key meant for the Apple answers a question.
+const LULL: Duration = Duration::from_secs(1);
+
+/// The host's files.
+pub(crate) trait Files {
+    /// Called as the machine runs, to keep disk images and recordings up to date.
+    fn keep_up(&mut self, debugger: &mut Debugger) -> anyhow::Result<()>;
+    fn read_program(&mut self, path: &Path) -> anyhow::Result<Program>;
+    fn write(&mut self, path: &Path, contents: &[u8]) -> anyhow::Result<()>;
+    fn save_machine(&mut self, path: &Path, debugger: &Debugger) -> anyhow::Result<()>;
+}
 
 pub(crate) struct App<'f> {
-    pub(super) debugger: Debugger,
-    pub(super) files: &'f mut dyn Files,
-    pub(super) keys: Keys,
-    pub(super) pace: Pace,
-    pub(super) console: Console,
-    pub(super) dialog: Option<Dialog>,
-    pub(super) paused: bool,
-    pub(super) shows_panes: bool,
+    live: LiveMachine,
+    files: &'f mut dyn Files,
+    document: Document,
+    console: Console,
+    dialog: Option<Dialog>,
+    shows_panes: bool,
     /// The latest news, until the next key.
-    pub(super) message: String,
-    /// The program as it was last loaded or saved, or else at the first key, since a disk may load one.
-    pub(super) kept_program: Option<Program>,
-    /// The file to offer for it.
-    pub(super) program_path: PathBuf,
-    pub(super) has_quit: bool,
+    message: String,
+    until_file_look: Duration,
+    has_quit: bool,
 }
 
 impl<'f> App<'f> {
+    /// `path` is the file that the program was loaded from, or that the machine was if it `resumes`.
     pub fn new(
         debugger: Debugger,
-        program_path: Option<PathBuf>,
+        path: Option<PathBuf>,
+        resumes: bool,
         files: &'f mut dyn Files,
     ) -> Self {
-        let is_loaded = debugger.is_at_prompt() && !debugger.program().lines().is_empty();
+        let program =
+            Program::read(&debugger.program_file()).unwrap_or_else(|_| debugger.program());
+        let is_loaded = debugger.is_at_prompt() && !program.lines().is_empty();
         Self {
-            keys: Keys::default(),
-            pace: Pace::default(),
+            document: match path {
+                Some(path) if resumes => Document::named(path.with_extension("bas")),
+                Some(path) => Document::in_file(path, program),
+                None => Document::named("program.bas".into()),
+            },
+            live: LiveMachine::new(debugger),
+            files,
             console: Console::default(),
             dialog: None,
-            paused: false,
             shows_panes: false,
-            message: if is_loaded {
-                "Type RUN, or LIST.".into()
-            } else {
-                String::new()
-            },
-            program_path: program_path.unwrap_or_else(|| "program.bas".into()),
+            message: if is_loaded { "Type RUN, or LIST." } else { "" }.into(),
+            until_file_look: FILE_INTERVAL,
             has_quit: false,
-            kept_program: None,
-            debugger,
-            files,
         }
     }
 
     pub fn into_debugger(self) -> Debugger {
-        self.debugger
+        self.live.debugger
+    }
+
+    /// Whether ending now would lose changes that the user was never asked about.
+    pub fn would_lose_changes(&self) -> bool {
+        !self.has_quit
+            && self
+                .document
+                .has_unsaved_changes(&self.live.debugger.program())
+    }
+
+    pub(super) fn has_quit(&self) -> bool {
+        self.has_quit
     }
 
     pub(super) fn is_running(&self) -> bool {
-        !self.paused && self.dialog.is_none()
+        !self.live.is_paused() && self.dialog.is_none()
     }
 
-    /// Whether the machine should run as fast as it can. Waiting for a key faster gains nothing.
     pub(super) fn is_hurrying(&self) -> bool {
-        let machine = self.debugger.machine();
-        let is_pasting = machine.keys_pending() > MANY_KEYS && self.debugger.is_at_prompt();
-        let is_wanted =
-            self.pace.full_speed || is_pasting || self.debugger.goal() != Goal::Continue;
-        self.is_running() && is_wanted && !machine.is_waiting_for_key()
+        self.is_running() && self.live.is_hurrying()
     }
 
-    /// Runs the machine for the time that has passed, or for one slice if it is hurrying.
-    pub(super) fn tick(&mut self, elapsed: Duration) {
-        if self.is_running() {
-            let before = self.debugger.machine().cycles();
-            self.run_for(self.pace.cycles_due(elapsed, self.is_hurrying()));
-            self.pace
-                .measure(self.debugger.machine().cycles() - before, elapsed);
+    pub(super) fn scene(&self) -> Scene<'_> {
+        Scene {
+            live: &self.live,
+            console: &self.console,
+            dialog: self.dialog.as_ref(),
+            shows_panes: self.shows_panes,
+            message: &self.message,
         }
     }
 
-    fn run_for(&mut self, cycles: u64) {
-        self.keys.deliver(&mut self.debugger);
-        let until = self.debugger.machine().cycles() + cycles;
-        while let Some(event) = self.debugger.advance(until) {
-            match event {
-                Event::WaitingForKey if self.debugger.machine().is_waiting_for_key() => break,
-                Event::WaitingForKey => continue,
-                Event::Stuck(_) if self.debugger.goal() == Goal::Continue => {
-                    let hint = self.debugger.headline(&event);
-                    self.report(Ok(format!("{hint} RESET returns to BASIC.")));
-                    break;
-                }
-                Event::Prompt(_) if self.debugger.goal() == Goal::Continue => continue,
-                _ => self.pause(),
+    /// Lets time pass. Returns whether there may be something new to show.
+    pub(super) fn tick(&mut self, elapsed: Duration) -> bool {
+        let is_running = self.is_running();
+        if is_running {
+            let event = self.live.tick(elapsed);
+            self.after_running(event);
+        }
+        self.until_file_look = self.until_file_look.saturating_sub(elapsed);
+        let is_due = self.until_file_look.is_zero() && self.dialog.is_none();
+        (is_due && self.follow_file()) || is_running
+    }
+
+    fn after_running(&mut self, event: Option<Event>) {
+        if let Some(event) = event {
+            let headline = self.live.debugger.headline(&event);
+            if self.live.is_paused() {
+                self.shows_panes = true;
+                self.console.say(&headline);
+            } else {
+                self.report(Ok(format!("{headline} RESET (F12) returns to BASIC.")));
             }
-            self.console.say(&self.debugger.headline(&event));
-            break;
         }
-        let kept_up = self.files.keep_up(&mut self.debugger);
+        let kept_up = self.files.keep_up(&mut self.live.debugger);
         self.report(kept_up.map(|()| String::new()));
     }
 
-    fn pause(&mut self) {
-        (self.paused, self.shows_panes) = (true, true);
-    }
-
-    pub(super) fn run_on(&mut self) {
-        self.debugger.aim(Goal::Continue);
-        self.paused = false;
+    /// Reloads the program if its file has changed. Returns whether it has.
+    fn follow_file(&mut self) -> bool {
+        self.until_file_look = FILE_INTERVAL;
+        // RESET would lose what a program has yet to write to its disk.
+        let (debugger, machine) = (&self.live.debugger, self.live.debugger.machine());
+        let is_idle = debugger.is_at_prompt() && machine.is_waiting_for_key();
+        if machine.disk(0).is_some() && !is_idle || !self.document.take_file_change() {
+            return false;
+        }
+        let path = self.document.path().to_owned();
+        match self.files.read_program(&path) {
+            Err(error) => self.report(Err(error.context("the file was not reloaded"))),
+            Ok(program) if self.document.is_as_before(&program) => {}
+            Ok(program) if self.document.has_left_file(&self.live.debugger.program()) => {
+                self.dialog = Some(Dialog::reload(program, path));
+            }
+            Ok(program) => self.act(Action::Leave(Leaving::LoadFile(program, path))),
+        }
+        true
     }
 
     /// Shows what came of something, unless that is nothing.
-    pub(super) fn report(&mut self, outcome: anyhow::Result<String>) {
+    fn report(&mut self, outcome: anyhow::Result<String>) {
         let text = outcome.unwrap_or_else(|error| format!("Error: {error:#}"));
         if !text.is_empty() {
             self.console.say(&text);
@@ -131,95 +164,199 @@ impl<'f> App<'f> {
     }
 
     pub(super) fn handle(&mut self, event: TerminalEvent) {
-        self.kept_program
-            .get_or_insert_with(|| self.debugger.program());
+        self.document.keep_first(|| self.live.debugger.program());
         match event {
-            TerminalEvent::Key(key) if key.kind != KeyEventKind::Release => self.press(key),
+            TerminalEvent::Key(key) if key.kind != KeyEventKind::Release => {
+                self.press(keys::without_alt_gr(key))
+            }
             TerminalEvent::Paste(text) => self.paste(&text),
-            _ => {}
+            _ => return,
         }
+        self.until_file_look = LULL;
     }
 
     fn press(&mut self, key: KeyEvent) {
         self.message.clear();
-        if let Some(dialog) = self.dialog.take()
-            && self.answer(dialog, key)
-        {
-            return;
-        }
-        if let Some(function) = keys::function(key) {
-            self.perform(function);
-        } else if !self.paused {
-            let pressed = self.keys.press(key, &mut self.debugger);
-            self.report(pressed);
-        } else if let Some(line) = self.console.press(key) {
-            self.command(&line);
+        let is_in_menu = matches!(self.dialog, Some(Dialog::Menu { .. }));
+        match self.dialog.as_mut().map(|dialog| dialog.press(key)) {
+            Some(Answer::StayOpen) if is_in_menu && keys::function(key, &self.live).is_some() => {
+                self.dialog = None;
+                self.act(Action::PassOn(key));
+            }
+            Some(Answer::StayOpen) => {}
+            Some(Answer::Close(action)) => {
+                self.dialog = None;
+                action.into_iter().for_each(|action| self.act(action));
+            }
+            None if keys::is_control(key, MENU_KEY) => {
+                self.dialog = Some(Dialog::functions(&keys::bindings(&self.live)))
+            }
+            None => self.act(Action::PassOn(key)),
         }
     }
 
     fn paste(&mut self, text: &str) {
         match &mut self.dialog {
-            Some(Dialog::Name { editor, .. }) => editor.insert(text),
-            Some(Dialog::Pager { .. }) | None if self.paused => {
+            Some(Dialog::Name { picker, .. }) => picker.paste(text),
+            Some(Dialog::Pager { .. }) | None if self.live.is_paused() => {
                 for line in self.console.paste(text) {
                     self.command(&line);
                 }
             }
             Some(_) => self.report(Ok("Nothing was pasted: a question is open.".into())),
             None => {
-                let pasted = keys::paste(text, &mut self.debugger);
-                self.report(pasted);
+                let pasted = self.live.paste(text).context("nothing was pasted");
+                self.report(pasted.map(|()| String::new()));
             }
         }
     }
 
-    fn perform(&mut self, function: Function) {
-        match function {
-            Function::Programs => self.dialog = Some(Dialog::Menu { selected: 0 }),
-            Function::SaveProgram => self.ask_name(Saving::Program(None)),
-            Function::SaveMachine => self.ask_name(Saving::Machine),
-            Function::Pause if self.paused => self.run_on(),
-            Function::Pause => self.pause(),
-            Function::Speed => self.pace.full_speed ^= true,
-            Function::Back => self.command("back"),
-            Function::Step if self.debugger.level() == Level::Instruction => self.command("stepi"),
-            Function::Step => self.command("step"),
-            Function::Debugger if self.shows_panes && self.paused => {
-                self.shows_panes = false;
-                self.run_on();
+    fn act(&mut self, action: Action) {
+        match action {
+            Action::Perform(function) => self.perform(function),
+            Action::PassOn(key) => {
+                if let Some(function) = keys::function(key, &self.live) {
+                    self.perform(function);
+                } else if !self.live.is_paused() {
+                    let pressed = keys::press(key, &mut self.live);
+                    self.report(pressed.map_err(Into::into));
+                } else if let Some(line) = self.console.press(key) {
+                    self.command(&line);
+                }
             }
-            Function::Debugger => self.pause(),
-            Function::Quit => self.ask_before(Deed::Quit),
-            Function::Reset => {
-                self.keys.reset(&mut self.debugger);
-                self.run_on();
+            Action::AskName(saving) => self.ask_name(saving),
+            Action::Open(path) => match self.files.read_program(&path) {
+                Ok(program) => self.act(Action::AskToLeave(Leaving::LoadFile(program, path))),
+                Err(error) => self.ask_again(None, &path, &error),
+            },
+            Action::SaveAs(saving, path) if path.is_file() => {
+                self.dialog = Some(Dialog::replace(saving, path))
             }
+            Action::SaveAs(saving, path) | Action::Save(saving, path) => self.save(saving, path),
+            Action::AskToLeave(leaving) if self.would_lose_changes() => {
+                self.dialog = Some(Dialog::unsaved(leaving))
+            }
+            Action::AskToLeave(leaving) | Action::Leave(leaving) => self.leave(leaving),
         }
+    }
+
+    fn perform(&mut self, function: Function) {
+        let is_paused = self.live.is_paused();
+        match function {
+            Function::Programs => self.dialog = Some(Dialog::programs()),
+            Function::SaveProgram => self.ask_name(Some(Saving::Program(None))),
+            Function::SaveMachine => self.ask_name(Some(Saving::Machine)),
+            Function::Pause | Function::Debugger if is_paused => {
+                self.shows_panes = function == Function::Pause;
+                self.live.run_on();
+            }
+            Function::Pause | Function::Debugger => self.pause(),
+            Function::Speed => self.live.full_speed ^= true,
+            Function::Back => self.command("back"),
+            Function::Step if self.live.debugger.level() == Level::Instruction => {
+                self.command("stepi")
+            }
+            Function::Step => self.command("step"),
+            Function::Quit => self.act(Action::AskToLeave(Leaving::Quit)),
+            Function::Reset => self.live.reset(),
+        }
+    }
+
+    fn pause(&mut self) {
+        self.live.pause();
+        self.shows_panes = true;
     }
 
     fn command(&mut self, line: &str) {
         self.pause();
         self.console.say(&format!("> {line}"));
         let command = line.parse::<Command>();
-        self.console
-            .repeat_on_empty_line(command.as_ref().is_ok_and(Command::repeats).then_some(line));
-        let reply =
-            command.and_then(|command| Ok((self.debugger.execute(&command)?, command.repeats())));
-        match reply {
+        let repeats = command.as_ref().is_ok_and(Command::repeats);
+        self.console.repeat_on_empty_line(repeats.then_some(line));
+        match command.and_then(|command| self.live.execute(&command)) {
             // The panes show where a step back has led.
-            Ok((Reply::Text(_), true)) => {}
-            Ok((Reply::Text(text), false)) => self.dialog = self.console.show(&text),
-            Ok((Reply::Resumed, _)) => {
-                self.paused = false;
-                self.run_for(if self.debugger.goal() == Goal::Continue {
-                    0
-                } else {
-                    QUICK_STEP
-                });
+            Ok((Reply::Text(_), _)) if repeats => {}
+            Ok((Reply::Text(text), _)) => {
+                self.console.say(&text);
+                self.dialog = (text.lines().count() > SHORT_ANSWER).then(|| Dialog::pager(&text));
             }
-            Ok((Reply::Save(path), _)) => self.save_as(Saving::Machine, path),
-            Ok((Reply::Quit, _)) => self.ask_before(Deed::Quit),
-            Err(error) => self.report(Err(error)),
+            Ok((Reply::Resumed, event)) => self.after_running(event),
+            Ok((Reply::Save(path), _)) => self.act(Action::SaveAs(Saving::Machine, path)),
+            Ok((Reply::Quit, _)) => self.perform(Function::Quit),
+            Err(error) => self.report(Err(error.into())),
+        }
+    }
+
+    fn leave(&mut self, leaving: Leaving) {
+        let is_file = matches!(leaving, Leaving::LoadFile(..));
+        let (Leaving::LoadBundled(program, path) | Leaving::LoadFile(program, path)) = leaving
+        else {
+            return self.has_quit = true;
+        };
+        let loaded = self.live.debugger.load(&program).map(|()| {
+            let news = format!("Loaded {}. Type RUN, or LIST.", path.display());
+            self.document = if is_file {
+                Document::in_file(path, program)
+            } else {
+                Document::named(path)
+            };
+            self.document.keep(self.live.debugger.program());
+            news
+        });
+        self.live.run_on();
+        self.report(loaded.map_err(Into::into));
+    }
+
+    fn ask_name(&mut self, saving: Option<Saving>) {
+        let path = self.document.path();
+        let editor = match saving {
+            None => Editor::default(),
+            Some(Saving::Program(_)) if self.live.debugger.program().lines().is_empty() => {
+                return self.report(Ok("There is no program to save.".into()));
+            }
+            Some(Saving::Program(_)) => Editor::offering(&path.to_string_lossy()),
+            Some(Saving::Machine) => {
+                Editor::offering(&path.with_extension("xval").to_string_lossy())
+            }
+        };
+        self.dialog = Some(Dialog::Name {
+            saving,
+            picker: Picker::new(editor),
+            problem: String::new(),
+        });
+    }
+
+    fn ask_again(&mut self, saving: Option<Saving>, path: &Path, error: &anyhow::Error) {
+        let picker = Picker::new(Editor::offering(&path.to_string_lossy()));
+        self.dialog = Some(Dialog::Name {
+            saving,
+            picker,
+            problem: format!("{error:#}"),
+        });
+    }
+
+    fn save(&mut self, saving: Saving, path: PathBuf) {
+        let debugger = &self.live.debugger;
+        let file = debugger.program_file();
+        let (what, written) = match saving {
+            Saving::Machine => ("the machine", self.files.save_machine(&path, debugger)),
+            Saving::Program(_) if file.contains(&0) => (
+                "the program, tokenised since no listing would hold it whole,",
+                self.files.write(&path, &file),
+            ),
+            Saving::Program(_) => ("the program", self.files.write(&path, &file)),
+        };
+        if let Err(error) = written {
+            return self.ask_again(Some(saving), &path, &error);
+        }
+        self.report(Ok(format!("Saved {what} as {}.", path.display())));
+        let program = self.live.debugger.program();
+        match saving {
+            Saving::Machine => self.document.keep(program),
+            Saving::Program(leaving) => {
+                self.document = Document::in_file(path, Program::read(&file).unwrap_or(program));
+                leaving.into_iter().for_each(|leaving| self.leave(leaving));
+            }
         }
     }
 }

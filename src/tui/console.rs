@@ -3,19 +3,21 @@
 use std::collections::VecDeque;
 
 use ratatui::crossterm::event::{KeyCode, KeyEvent};
+use ratatui::layout::Rect;
+use ratatui::style::Stylize;
+use ratatui::text::Line;
 
-use super::dialog::Dialog;
 use super::editor::Editor;
+use super::keys::is_control;
+use super::rows::wrap;
 use crate::report::text::printable;
 
 const MAX_LINES: usize = 200;
-/// A longer answer opens over the panes.
-const SHORT_ANSWER: usize = 3;
 
 #[derive(Default)]
 pub(super) struct Console {
-    pub editor: Editor,
-    pub lines: VecDeque<String>,
+    editor: Editor,
+    lines: VecDeque<String>,
     /// Earlier commands, the latest first, and how many of them the up arrow has passed.
     commands: VecDeque<String>,
     recalled: usize,
@@ -29,13 +31,21 @@ impl Console {
             .drain(..self.lines.len().saturating_sub(MAX_LINES));
     }
 
-    /// Shows an answer, or returns the dialog that does.
-    pub fn show(&mut self, text: &str) -> Option<Dialog> {
-        self.say(text);
-        (text.lines().count() > SHORT_ANSWER).then(|| Dialog::Pager {
-            lines: text.lines().map(printable).collect(),
-            top: 0,
-        })
+    /// The latest answers, and under them the line being typed if it `takes_keys`.
+    pub fn rows(&self, room: Rect, takes_keys: bool) -> Vec<Line<'static>> {
+        let height = usize::from(room.height.saturating_sub(1));
+        let latest = self
+            .lines
+            .iter()
+            .skip(self.lines.len().saturating_sub(height));
+        let mut rows: Vec<_> = latest.flat_map(|line| wrap(line, room.width)).collect();
+        rows.drain(..rows.len().saturating_sub(height));
+        rows.push(if takes_keys {
+            self.editor.line("> ", room.width)
+        } else {
+            Line::raw("Running: keys go to the Apple.").dim()
+        });
+        rows
     }
 
     pub fn repeat_on_empty_line(&mut self, command: Option<&str>) {
@@ -48,6 +58,7 @@ impl Console {
             KeyCode::Enter => return self.enter(),
             KeyCode::Up => self.recall(self.commands.len().min(self.recalled + 1)),
             KeyCode::Down => self.recall(self.recalled.saturating_sub(1)),
+            _ if is_control(key, 'c') => self.recall(0),
             _ => self.editor.press(key),
         }
         None
@@ -66,7 +77,7 @@ impl Console {
     }
 
     fn enter(&mut self) -> Option<String> {
-        let line = std::mem::take(&mut self.editor).text();
+        let line = std::mem::take(&mut self.editor).text().to_owned();
         self.recalled = 0;
         if line.trim().is_empty() {
             return self.repeatable.clone();

@@ -3,23 +3,26 @@
 use std::path::PathBuf;
 
 use ratatui::Frame;
-use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use ratatui::crossterm::event::{KeyCode, KeyEvent};
 use ratatui::layout::Constraint;
 use ratatui::style::Stylize;
 use ratatui::text::Line;
-use ratatui::widgets::{Block, Clear, Padding, Paragraph};
+use ratatui::widgets::{Block, Clear, Padding};
 
-use super::app::App;
-use super::editor::Editor;
-use super::storage::{Deed, Saving};
+use super::keys::{self, Binding, Function, MENU_KEY};
+use super::picker::Picker;
+use super::rows::{self, wrap};
+use crate::applesoft::Program;
 use crate::harness::study::Listing;
 use crate::report::text::printable;
 use crate::stats::Model;
 
 const WIDTH: u16 = 66;
 const PAGE: usize = 18;
+/// Lines that are shown of why a file failed.
+const PROBLEM_LINES: usize = 9;
 type Bundled = (&'static str, fn() -> Listing);
-const MENU: [Bundled; 3] = [
+const BUNDLED: [Bundled; 3] = [
     ("The 1986 study, with a linear source", || {
         Listing::replay(Model::Linear)
     }),
@@ -32,121 +35,209 @@ const MENU: [Bundled; 3] = [
     ),
 ];
 
+/// Something that would lose the program in memory.
+#[derive(Clone)]
+pub(super) enum Leaving {
+    Quit,
+    LoadBundled(Program, PathBuf),
+    LoadFile(Program, PathBuf),
+}
+
+#[derive(Clone)]
+pub(super) enum Saving {
+    /// With what to do once it is safe.
+    Program(Option<Leaving>),
+    Machine,
+}
+
+/// What a dialog asks to have done.
+#[derive(Clone)]
+pub(super) enum Action {
+    Perform(Function),
+    /// The key is not the dialog's, but the Apple's or the command line's.
+    PassOn(KeyEvent),
+    /// Ask for a file: to save to, or with `None` to open.
+    AskName(Option<Saving>),
+    Open(PathBuf),
+    /// Ask first if the file exists.
+    SaveAs(Saving, PathBuf),
+    Save(Saving, PathBuf),
+    /// Ask first if there are unsaved changes.
+    AskToLeave(Leaving),
+    Leave(Leaving),
+}
+
 pub(super) enum Dialog {
-    /// The bundled programs, and after them a file.
+    /// Each item has a key, a name and an action.
     Menu {
+        title: &'static str,
+        items: Vec<(char, String, Action)>,
         selected: usize,
     },
-    /// A file's name: to save to, or with no `saving` to open. `problem` is why the last try failed.
+    /// `problem` is why the last try failed.
     Name {
         saving: Option<Saving>,
-        editor: Editor,
+        picker: Picker,
         problem: String,
     },
-    Replace {
-        saving: Saving,
-        path: PathBuf,
+    Question {
+        title: &'static str,
+        text: String,
+        keys: &'static str,
+        yes: Action,
+        no: Option<Action>,
     },
-    Unsaved(Deed),
     Pager {
         lines: Vec<String>,
         top: usize,
     },
 }
 
-impl App<'_> {
-    /// Gives a dialog a key, and puts it back if it stays open. Returns whether it used the key up.
-    pub(super) fn answer(&mut self, dialog: Dialog, key: KeyEvent) -> bool {
-        let is_control = key.modifiers.contains(KeyModifiers::CONTROL);
-        match (dialog, key.code) {
-            (_, KeyCode::Esc) => {}
-            (_, KeyCode::Char('c')) if is_control => {}
-            (Dialog::Pager { lines, top }, code) => {
-                let top = match code {
-                    KeyCode::Up => top.saturating_sub(1),
-                    KeyCode::Down => top + 1,
-                    KeyCode::PageUp => top.saturating_sub(PAGE),
-                    KeyCode::PageDown => top + PAGE,
-                    // Any other key starts the next command.
-                    _ => return code == KeyCode::Enter,
-                };
-                self.dialog = Some(Dialog::Pager {
-                    top: top.min(lines.len().saturating_sub(PAGE)),
-                    lines,
-                });
-            }
-            (Dialog::Menu { selected }, KeyCode::Up) => {
-                self.dialog = Some(Dialog::Menu {
-                    selected: selected.saturating_sub(1),
-                })
-            }
-            (Dialog::Menu { selected }, KeyCode::Down) => {
-                self.dialog = Some(Dialog::Menu {
-                    selected: MENU.len().min(selected + 1),
-                })
-            }
-            (Dialog::Menu { selected }, KeyCode::Enter) => self.choose(selected),
-            (Dialog::Menu { .. }, KeyCode::Char(digit @ '1'..='4')) => {
-                self.choose(digit as usize - '1' as usize)
-            }
-            (Dialog::Name { saving, editor, .. }, KeyCode::Enter)
-                if !editor.text().trim().is_empty() =>
-            {
-                let path = PathBuf::from(editor.text().trim());
-                match saving {
-                    Some(saving) => self.save_as(saving, path),
-                    None => self.open(path),
-                }
-            }
-            (
-                Dialog::Name {
-                    saving,
-                    mut editor,
-                    problem,
-                },
-                _,
-            ) => {
-                editor.press(key);
-                self.dialog = Some(Dialog::Name {
-                    saving,
-                    editor,
-                    problem,
-                });
-            }
-            (Dialog::Replace { saving, path }, KeyCode::Char('y' | 'Y')) => self.save(saving, path),
-            (Dialog::Replace { saving, .. }, KeyCode::Char('n' | 'N')) => self.ask_name(saving),
-            (Dialog::Unsaved(deed), KeyCode::Char('y' | 'Y')) => {
-                self.ask_name(Saving::Program(Some(deed)))
-            }
-            (Dialog::Unsaved(deed), KeyCode::Char('n' | 'N')) => self.carry_out(deed),
-            (dialog, _) => self.dialog = Some(dialog),
-        }
-        true
-    }
-
-    fn choose(&mut self, index: usize) {
-        match MENU.get(index).map(|(_, listing)| listing()) {
-            Some(listing) => self.ask_before(Deed::Load(listing.program, listing.name.into())),
-            None => {
-                self.dialog = Some(Dialog::Name {
-                    saving: None,
-                    editor: Editor::default(),
-                    problem: String::new(),
-                })
-            }
-        }
-    }
+/// What becomes of a dialog that is given a key.
+pub(super) enum Answer {
+    StayOpen,
+    Close(Option<Action>),
 }
 
 impl Dialog {
+    pub fn functions(bindings: &[Binding]) -> Self {
+        let item = |own: &Binding| {
+            let name = format!("{:16}F{}", own.name, own.number);
+            (own.letter, name, Action::Perform(own.function))
+        };
+        Self::Menu {
+            title: "Menu",
+            items: bindings.iter().map(item).collect(),
+            selected: 0,
+        }
+    }
+
+    pub fn programs() -> Self {
+        let bundled = BUNDLED.into_iter().map(|(name, listing)| {
+            let listing = listing();
+            (
+                name,
+                Action::AskToLeave(Leaving::LoadBundled(listing.program, listing.name.into())),
+            )
+        });
+        let items = ('1'..).zip(bundled.chain([("A file...", Action::AskName(None))]));
+        Self::Menu {
+            title: "Programs",
+            items: items
+                .map(|(key, (name, action))| (key, name.to_owned(), action))
+                .collect(),
+            selected: 0,
+        }
+    }
+
+    pub fn replace(saving: Saving, path: PathBuf) -> Self {
+        Self::Question {
+            title: "Replace",
+            text: format!("{} exists. Replace it?", path.display()),
+            keys: "Y replaces, N renames, Esc cancels",
+            no: Some(Action::AskName(Some(saving.clone()))),
+            yes: Action::Save(saving, path),
+        }
+    }
+
+    pub fn unsaved(leaving: Leaving) -> Self {
+        Self::Question {
+            title: "Unsaved changes",
+            text: "The program has unsaved changes. Save them first?".into(),
+            keys: "Y saves, N discards, Esc cancels",
+            yes: Action::AskName(Some(Saving::Program(Some(leaving.clone())))),
+            no: Some(Action::Leave(leaving)),
+        }
+    }
+
+    pub fn reload(program: Program, path: PathBuf) -> Self {
+        Self::Question {
+            title: "The file has changed",
+            text: format!(
+                "{} has changed, and so has the program here. Reload the file, and lose the edits made here?",
+                path.display()
+            ),
+            keys: "Y reloads, N keeps the edits",
+            yes: Action::Leave(Leaving::LoadFile(program, path)),
+            no: None,
+        }
+    }
+
+    pub fn pager(text: &str) -> Self {
+        Self::Pager {
+            lines: text.lines().map(printable).collect(),
+            top: 0,
+        }
+    }
+
+    pub fn press(&mut self, key: KeyEvent) -> Answer {
+        let close = |action: &Action| Answer::Close(Some(action.clone()));
+        if key.code == KeyCode::Esc || keys::is_control(key, 'c') {
+            return Answer::Close(None);
+        }
+        match (self, key.code) {
+            (Self::Pager { top, .. }, KeyCode::Up) => *top = top.saturating_sub(1),
+            (Self::Pager { top, .. }, KeyCode::PageUp) => *top = top.saturating_sub(PAGE),
+            (Self::Pager { top, lines }, code @ (KeyCode::Down | KeyCode::PageDown)) => {
+                let step = if code == KeyCode::Down { 1 } else { PAGE };
+                *top = last_top(lines).min(*top + step);
+            }
+            (Self::Pager { .. }, KeyCode::Enter) => return Answer::Close(None),
+            // Any other key starts the next command.
+            (Self::Pager { .. }, _) => return close(&Action::PassOn(key)),
+            (Self::Menu { .. }, _) if keys::is_control(key, MENU_KEY) => {
+                return close(&Action::PassOn(key));
+            }
+            (Self::Menu { selected, .. }, KeyCode::Up) => *selected = selected.saturating_sub(1),
+            (
+                Self::Menu {
+                    selected, items, ..
+                },
+                KeyCode::Down,
+            ) => *selected = (items.len() - 1).min(*selected + 1),
+            (
+                Self::Menu {
+                    selected, items, ..
+                },
+                KeyCode::Enter,
+            ) => return close(&items[*selected].2),
+            (Self::Menu { items, .. }, KeyCode::Char(pressed)) => {
+                if let Some((.., action)) = items
+                    .iter()
+                    .find(|(own, ..)| own.eq_ignore_ascii_case(&pressed))
+                {
+                    return close(action);
+                }
+            }
+            (Self::Name { saving, picker, .. }, _) => match (picker.press(key), saving) {
+                (Some(path), Some(saving)) => return close(&Action::SaveAs(saving.clone(), path)),
+                (Some(path), None) => return close(&Action::Open(path)),
+                (None, _) => {}
+            },
+            (Self::Question { yes, .. }, KeyCode::Char('y' | 'Y')) => return close(yes),
+            (Self::Question { no, .. }, KeyCode::Char('n' | 'N')) => {
+                return Answer::Close(no.take());
+            }
+            _ => {}
+        }
+        Answer::StayOpen
+    }
+
     pub fn draw(&self, frame: &mut Frame) {
         let screen = frame.area();
-        let mut width = WIDTH;
+        let (width, padding) = match self {
+            Self::Pager { .. } => (screen.width, 0),
+            _ => (WIDTH, 1),
+        };
+        let room = width - 2 - 2 * padding;
         let (title, keys, lines): (_, _, Vec<Line>) = match self {
-            Self::Menu { selected } => {
-                let names = MENU.iter().map(|(name, _)| *name).chain(["A file..."]);
-                let row = |(index, name)| {
-                    let row = Line::raw(format!("{}  {name}", index + 1));
+            Self::Menu {
+                title,
+                items,
+                selected,
+            } => {
+                let row = |(index, (key, name, _)): (usize, &(char, String, Action))| {
+                    let row = Line::raw(format!("{key}  {name}"));
                     if index == *selected {
                         row.reversed()
                     } else {
@@ -154,14 +245,14 @@ impl Dialog {
                     }
                 };
                 (
-                    "Programs",
-                    "Enter loads, Esc cancels",
-                    names.enumerate().map(row).collect(),
+                    *title,
+                    "Enter chooses, Esc cancels",
+                    items.iter().enumerate().map(row).collect(),
                 )
             }
             Self::Name {
                 saving,
-                editor,
+                picker,
                 problem,
             } => {
                 let title = match saving {
@@ -169,56 +260,49 @@ impl Dialog {
                     Some(Saving::Machine) => "Save the whole machine",
                     None => "Load a program",
                 };
-                let mut lines = vec![editor.line("File: ", WIDTH - 4)];
-                lines.extend(
-                    problem
-                        .lines()
-                        .take(PAGE / 2)
-                        .flat_map(|line| super::draw::wrap(&printable(line), WIDTH - 4)),
-                );
-                (title, "Enter accepts, Esc cancels", lines)
-            }
-            Self::Replace { path, .. } => {
-                let question = format!(
-                    "{} exists. Replace it?",
-                    printable(&path.display().to_string())
-                );
+                let problem = problem.lines().take(PROBLEM_LINES);
+                let problem = problem
+                    .flat_map(|line| wrap(&printable(line), room))
+                    .map(Line::yellow);
+                let lines = picker.rows(room).into_iter().chain(problem).collect();
                 (
-                    "Replace",
-                    "Y replaces, N renames, Esc cancels",
-                    super::draw::wrap(&question, WIDTH - 4),
+                    title,
+                    "Arrows pick, Tab completes, Enter accepts, Esc cancels",
+                    lines,
                 )
             }
-            Self::Unsaved(_) => {
-                let question = Line::raw("The program has unsaved changes. Save them first?");
-                (
-                    "Unsaved changes",
-                    "Y saves, N discards, Esc cancels",
-                    vec![question],
-                )
-            }
+            Self::Question {
+                title, text, keys, ..
+            } => (*title, *keys, wrap(&printable(text), room)),
             Self::Pager { lines, top } => {
-                let shown = lines[*top..].iter().take(usize::from(screen.height - 2));
-                let shown: Vec<_> = shown
-                    .flat_map(|line| super::draw::wrap(line, screen.width - 2))
-                    .collect();
-                width = screen.width;
-                ("Answer", "Arrows scroll, Esc closes", shown)
+                let shown = lines[*top..].iter().take(screen.height.into());
+                (
+                    "Answer",
+                    "Arrows scroll, Esc closes",
+                    shown.flat_map(|line| wrap(line, room)).collect(),
+                )
             }
         };
         let block = Block::bordered()
             .title(format!(" {title} ").bold())
-            .title_bottom(Line::raw(format!(" {keys} ")).right_aligned());
-        let block = if width == WIDTH {
-            block.padding(Padding::horizontal(1))
-        } else {
-            block
-        };
+            .title_bottom(Line::raw(format!(" {keys} ")).right_aligned())
+            .padding(Padding::horizontal(padding));
         let area = screen.centered(
             Constraint::Length(width),
             Constraint::Length(lines.len() as u16 + 2),
         );
         frame.render_widget(Clear, area);
-        frame.render_widget(Paragraph::new(lines).block(block), area);
+        frame.render_widget(&block, area);
+        rows::draw(frame, block.inner(area), lines);
     }
+}
+
+/// The line from which the rest make a page, even in a narrow window.
+fn last_top(lines: &[String]) -> usize {
+    let mut rows = 0;
+    let overflows = lines.iter().rposition(|line| {
+        rows += wrap(line, WIDTH).len();
+        rows > PAGE
+    });
+    overflows.map_or(0, |index| (index + 1).min(lines.len() - 1))
 }

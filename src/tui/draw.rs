@@ -7,10 +7,12 @@ use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, Borders, Padding, Paragraph, Wrap};
 
-use super::app::App;
-use super::keys::{FUNCTIONS, Function};
-use super::panes;
+use super::console::Console;
+use super::dialog::Dialog;
+use super::keys::{self, Function};
 use super::screen::{self, Abilities, Image, TEXT_HEIGHT, TEXT_WIDTH};
+use super::{panes, rows};
+use crate::debugger::LiveMachine;
 use crate::machine::{DiskActivity, clock};
 use crate::report::text::{count, printable};
 
@@ -19,8 +21,17 @@ const SIDEBAR: u16 = 24;
 /// From this height on, the console and the keys go under the screen.
 const TALL: u16 = 32;
 
+/// All that the window shows.
+pub(super) struct Scene<'a> {
+    pub live: &'a LiveMachine,
+    pub console: &'a Console,
+    pub dialog: Option<&'a Dialog>,
+    pub shows_panes: bool,
+    pub message: &'a str,
+}
+
 /// Draws the window. Returns the picture that is still to be shown in true pixels, if any.
-pub(super) fn window(frame: &mut Frame, app: &App, abilities: Abilities) -> Option<Image> {
+pub(super) fn window(frame: &mut Frame, scene: &Scene, abilities: Abilities) -> Option<Image> {
     let area = frame.area();
     if area.width < MIN_WIDTH || area.height < TEXT_HEIGHT {
         let text = format!(
@@ -30,63 +41,65 @@ pub(super) fn window(frame: &mut Frame, app: &App, abilities: Abilities) -> Opti
         frame.render_widget(Paragraph::new(text).wrap(Wrap { trim: true }), area);
         return None;
     }
-    let room = if app.shows_panes {
-        with_panes(frame, app)
+    let room = if scene.shows_panes {
+        with_panes(frame, scene)
     } else {
-        with_sidebar(frame, app)
+        with_sidebar(frame, scene)
     };
     let abilities = Abilities {
-        pixels: abilities.pixels && app.dialog.is_none(),
+        largest_image: abilities.largest_image.filter(|_| scene.dialog.is_none()),
         ..abilities
     };
-    let image = screen::draw(frame, room, app.debugger.machine(), abilities);
-    app.dialog.iter().for_each(|dialog| dialog.draw(frame));
+    let image = screen::draw(frame, room, scene.live.debugger.machine(), abilities);
+    scene.dialog.iter().for_each(|dialog| dialog.draw(frame));
     image
 }
 
 /// Returns the room left for the screen.
-fn with_sidebar(frame: &mut Frame, app: &App) -> Rect {
+fn with_sidebar(frame: &mut Frame, scene: &Scene) -> Rect {
     let [room, sidebar] = frame
         .area()
         .layout(&Layout::horizontal([Fill(1), Length(SIDEBAR)]));
     let mut lines = vec![
-        Line::from(format!("Apple II+  {}", drive(app)).bold()),
-        Line::raw(speed(app)),
-        Line::raw(period_time(app)),
+        Line::from(format!("Apple II+  {}", drive(scene.live)).bold()),
+        Line::raw(speed(scene.live)),
+        Line::raw(period_time(scene.live)),
         Line::default(),
     ];
+    let functions = keys::bindings(scene.live).map(|own| match own.function {
+        Function::Quit => (format!("F{} ^Q", own.number), own.name),
+        _ => (format!("F{}", own.number), own.name),
+    });
     let others = [
         ("Ctrl-C", "Break"),
         ("Shift-←→", "Paddle 0"),
         ("↑ ↓", "Paddle 1"),
         ("Home End", "Buttons"),
     ];
-    let keys = function_keys(app)
-        .into_iter()
-        .chain(others.map(|(key, name)| (key.to_owned(), name)));
-    lines.extend(
-        keys.map(|(key, name)| Line::from(vec![format!("{key:9}").bold(), Span::raw(name)])),
-    );
-    lines.push(Line::default());
-    lines.extend(
-        app.message
-            .lines()
-            .map(|line| Line::raw(printable(line)).yellow()),
-    );
+    let keys = [("Ctrl-O".to_owned(), "Menu")].into_iter().chain(functions);
+    let keys = keys.chain(others.map(|(key, name)| (key.to_owned(), name)));
     let block = Block::new()
         .borders(Borders::LEFT)
         .padding(Padding::left(1));
-    frame.render_widget(
-        Paragraph::new(lines)
-            .wrap(Wrap { trim: false })
-            .block(block),
-        sidebar,
-    );
+    let inner = block.inner(sidebar);
+    let message = scene
+        .message
+        .lines()
+        .flat_map(|line| rows::wrap(&printable(line), inner.width));
+    let message: Vec<_> = message.map(Line::yellow).collect();
+    // A long message takes the place of the last keys.
+    let key_rows = usize::from(inner.height).saturating_sub(lines.len() + message.len() + 1);
+    let row = |(key, name)| Line::from(vec![format!("{key:9}").bold(), Span::raw(name)]);
+    lines.extend(keys.take(key_rows).map(row));
+    lines.push(Line::default());
+    lines.extend(message);
+    frame.render_widget(block, sidebar);
+    rows::draw(frame, inner, lines);
     room
 }
 
 /// Returns the room left for the screen.
-fn with_panes(frame: &mut Frame, app: &App) -> Rect {
+fn with_panes(frame: &mut Frame, scene: &Scene) -> Rect {
     let area = frame.area();
     let is_tall = area.height >= TALL;
     let left = if is_tall {
@@ -95,9 +108,17 @@ fn with_panes(frame: &mut Frame, app: &App) -> Rect {
         TEXT_WIDTH
     };
     let columns = Layout::horizontal([Length(left), Fill(1)]).spacing(1);
-    let status = Line::from(format!("{}  {}  {}", speed(app), period_time(app), drive(app)).bold());
+    let status = Line::from(
+        format!(
+            "{}  {}  {}",
+            speed(scene.live),
+            period_time(scene.live),
+            drive(scene.live)
+        )
+        .bold(),
+    );
     let keys = key_bar(
-        app,
+        scene.live,
         if is_tall {
             area.width
         } else {
@@ -127,33 +148,28 @@ fn with_panes(frame: &mut Frame, app: &App) -> Rect {
             ])),
         )
     };
-    frame.render_widget(status, status_row);
-    panes::views(frame, views, &app.debugger);
-    panes::console(frame, console, app);
+    rows::draw(frame, status_row, vec![status]);
+    panes::views(frame, views, &scene.live.debugger);
+    panes::pane(frame, console, "Commands (try help)", |room| {
+        scene.console.rows(room, scene.live.is_paused())
+    });
     frame.render_widget(Paragraph::new(keys), key_rows);
     room
 }
 
-/// Each function's key, and what it would do now.
-fn function_keys(app: &App) -> [(String, &'static str); FUNCTIONS.len()] {
-    FUNCTIONS.map(|(number, function, name)| match function {
-        Function::Pause if app.paused => (format!("F{number}"), "Run on"),
-        Function::Speed if app.pace.full_speed => (format!("F{number}"), "True speed"),
-        Function::Debugger if app.paused => (format!("F{number}"), "Close"),
-        Function::Quit if !app.shows_panes => (format!("F{number} ^Q"), name),
-        _ => (format!("F{number}"), name),
-    })
-}
-
-/// The keys in rows. A narrow bar has only those from Pause to Quit.
-fn key_bar(app: &App, width: u16) -> Vec<Line<'static>> {
-    let keys = function_keys(app);
-    let mut rows = vec![Line::default()];
-    for (key, name) in if width < MIN_WIDTH {
-        &keys[3..9]
+/// The keys in rows. A narrow bar has only those from Pause to Quit, and the menu's.
+fn key_bar(live: &LiveMachine, width: u16) -> Vec<Line<'static>> {
+    let bindings = keys::bindings(live);
+    let shown = if width < MIN_WIDTH {
+        &bindings[3..9]
     } else {
-        &keys[..]
-    } {
+        &bindings
+    };
+    let keys = shown
+        .iter()
+        .map(|own| (format!("F{}", own.number), own.name));
+    let mut rows = vec![Line::default()];
+    for (key, name) in keys.chain([("^O".to_owned(), "Menu")]) {
         let spans = [key.clone().bold(), Span::raw(format!(" {name}  "))];
         match rows
             .last_mut()
@@ -166,12 +182,12 @@ fn key_bar(app: &App, width: u16) -> Vec<Line<'static>> {
     rows
 }
 
-fn speed(app: &App) -> String {
-    if app.paused {
+fn speed(live: &LiveMachine) -> String {
+    if live.is_paused() {
         "Paused".into()
-    } else if app.is_hurrying() && app.pace.megahertz >= 2.0 {
-        format!("{} MHz", count(app.pace.megahertz as u64))
-    } else if app.pace.full_speed {
+    } else if live.is_hurrying() && live.megahertz() >= 2.0 {
+        format!("{} MHz", count(live.megahertz() as u64))
+    } else if live.full_speed {
         "Full speed".into()
     } else {
         "1.02 MHz".into()
@@ -179,8 +195,8 @@ fn speed(app: &App) -> String {
 }
 
 /// How long a real II+ would have been on.
-fn period_time(app: &App) -> String {
-    let seconds = clock::seconds(app.debugger.machine().cycles()) as u64;
+fn period_time(live: &LiveMachine) -> String {
+    let seconds = clock::seconds(live.debugger.machine().cycles()) as u64;
     format!(
         "Period time {}:{:02}:{:02}",
         seconds / 3600,
@@ -189,16 +205,10 @@ fn period_time(app: &App) -> String {
     )
 }
 
-fn drive(app: &App) -> &'static str {
-    if app.debugger.machine().disk_activity() == DiskActivity::Stopped {
+fn drive(live: &LiveMachine) -> &'static str {
+    if live.debugger.machine().disk_activity() == DiskActivity::Stopped {
         ""
     } else {
         "● disk"
     }
-}
-
-/// `text` in rows of at most `width` characters, broken at spaces where there are any.
-pub(super) fn wrap(text: &str, width: u16) -> Vec<Line<'static>> {
-    let rows = textwrap::wrap(text, usize::from(width)).into_iter();
-    rows.map(|row| Line::raw(row.into_owned())).collect()
 }

@@ -1,22 +1,16 @@
 //! The host's keys as the II+'s keyboard, paddles and buttons, and as xval's own functions.
 
-use anyhow::{Context, ensure};
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use crate::applesoft::{Line, typed};
-use crate::debugger::{Debugger, Input};
-use crate::report::text::count;
+use crate::applesoft::typed;
+use crate::debugger::{Input, LiveMachine, TypingError};
 
-const CTRL_C: u8 = 0x03;
 const LEFT_ARROW: u8 = 0x08;
-const CTRL_S: u8 = 0x13;
 const RIGHT_ARROW: u8 = 0x15;
 const ESCAPE: u8 = 0x1B;
-/// Several times the longest program.
-const MAX_PENDING_KEYS: usize = 250_000;
 const PADDLE_STEP: i8 = 8;
-/// Terminals don't report a key's release, so a button stays down for this many cycles.
-const BUTTON_CYCLES: u64 = 250_000;
+/// With Ctrl, opens the menu of functions.
+pub(super) const MENU_KEY: char = 'o';
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Function {
@@ -32,161 +26,140 @@ pub(super) enum Function {
     Reset,
 }
 
-/// Each function's key and name. Terminals tend to keep F1 and F11 for themselves.
-pub(super) const FUNCTIONS: [(u8, Function, &str); 10] = [
-    (2, Function::Programs, "Programs"),
-    (3, Function::SaveProgram, "Save program"),
-    (4, Function::SaveMachine, "Save machine"),
-    (5, Function::Pause, "Pause"),
-    (6, Function::Speed, "Full speed"),
-    (7, Function::Back, "Back"),
-    (8, Function::Step, "Step"),
-    (9, Function::Debugger, "Debugger"),
-    (10, Function::Quit, "Quit"),
-    (12, Function::Reset, "Reset"),
-];
-
-pub(super) fn function(key: KeyEvent) -> Option<Function> {
-    match key.code {
-        KeyCode::Char('q') if key.modifiers.contains(KeyModifiers::CONTROL) => Some(Function::Quit),
-        KeyCode::F(pressed) => FUNCTIONS
-            .iter()
-            .find(|&&(number, ..)| number == pressed)
-            .map(|&(_, function, _)| function),
-        _ => None,
-    }
+/// A function with the number of its function key, its letter in the menu, and its name.
+#[derive(Clone, Copy)]
+pub(super) struct Binding {
+    pub function: Function,
+    pub number: u8,
+    pub letter: char,
+    pub name: &'static str,
 }
 
-/// What the keyboard and game port still owe the machine.
-#[derive(Default)]
-pub(super) struct Keys {
-    /// A key that the ROM only glances at, and so can't wait in line to be asked for.
-    urgent: Option<u8>,
-    /// After Ctrl-S, the ROM glances for the key that lets output go on.
-    holds_output: bool,
-    /// For each button, the cycle at which it was pressed.
-    buttons: [Option<u64>; 2],
+/// Each is named for what it would do now. Terminals tend to keep F1 and F11 for themselves.
+pub(super) fn bindings(live: &LiveMachine) -> [Binding; 10] {
+    let (is_paused, is_fast) = (live.is_paused(), live.full_speed);
+    [
+        (Function::Programs, 2, 'L', "Programs"),
+        (Function::SaveProgram, 3, 'S', "Save program"),
+        (Function::SaveMachine, 4, 'M', "Save machine"),
+        (
+            Function::Pause,
+            5,
+            'P',
+            if is_paused { "Run on" } else { "Pause" },
+        ),
+        (
+            Function::Speed,
+            6,
+            'F',
+            if is_fast { "True speed" } else { "Full speed" },
+        ),
+        (Function::Back, 7, 'B', "Back"),
+        (Function::Step, 8, 'N', "Step"),
+        (
+            Function::Debugger,
+            9,
+            'D',
+            if is_paused { "Close" } else { "Debugger" },
+        ),
+        (Function::Quit, 10, 'Q', "Quit"),
+        (Function::Reset, 12, 'R', "Reset"),
+    ]
+    .map(|(function, number, letter, name)| Binding {
+        function,
+        number,
+        letter,
+        name,
+    })
 }
 
-impl Keys {
-    /// Returns any news for the user.
-    pub fn press(&mut self, key: KeyEvent, debugger: &mut Debugger) -> anyhow::Result<String> {
-        let shifted = key.modifiers.contains(KeyModifiers::SHIFT);
-        let code = match key.code {
-            KeyCode::Left if shifted => return Ok(turn(debugger, 0, -PADDLE_STEP)),
-            KeyCode::Right if shifted => return Ok(turn(debugger, 0, PADDLE_STEP)),
-            KeyCode::Up => return Ok(turn(debugger, 1, -PADDLE_STEP)),
-            KeyCode::Down => return Ok(turn(debugger, 1, PADDLE_STEP)),
-            KeyCode::Home | KeyCode::End => {
-                let button = usize::from(key.code == KeyCode::End);
-                self.buttons[button] = Some(debugger.machine().cycles());
-                debugger.input(Input::Button(button, true));
-                return Ok(format!("Button {button}"));
-            }
-            KeyCode::Left | KeyCode::Backspace | KeyCode::Delete => LEFT_ARROW,
-            KeyCode::Right => RIGHT_ARROW,
-            KeyCode::Enter => b'\r',
-            KeyCode::Tab => b'\t',
-            KeyCode::Esc => ESCAPE,
-            // Terminals send $1C to $1F as Ctrl-4 to Ctrl-7.
-            KeyCode::Char(digit @ '4'..='7') if key.modifiers.contains(KeyModifiers::CONTROL) => {
-                digit as u8 - b'4' + 0x1C
-            }
-            KeyCode::Char(character) if key.modifiers.contains(KeyModifiers::CONTROL) => {
-                code_of(character)? & 0x1F
-            }
-            KeyCode::Char(character) => code_of(character)?,
-            _ => return Ok(String::new()),
-        };
-        // ESC with another key close behind arrives as that key with Alt.
-        if key.modifiers.contains(KeyModifiers::ALT) {
-            type_keys(vec![ESCAPE], debugger)?;
-        }
-        let is_busy = !debugger.machine().is_waiting_for_key();
-        if is_busy && (matches!(code, CTRL_C | CTRL_S) || self.holds_output) {
-            self.urgent = Some(code);
-            self.holds_output = code == CTRL_S && !self.holds_output;
-            self.deliver(debugger);
-            return Ok(String::new());
-        }
-        self.holds_output = false;
-        type_keys(vec![code], debugger)
-    }
-
-    pub fn reset(&mut self, debugger: &mut Debugger) {
-        (self.urgent, self.holds_output) = (None, false);
-        debugger.input(Input::Reset);
-    }
-
-    /// Presses an urgent key unless it would land in a line typed before it, and releases buttons.
-    pub fn deliver(&mut self, debugger: &mut Debugger) {
-        let is_taking_keys = debugger.is_reading_line() && !debugger.machine().is_waiting_for_key();
-        if let Some(key) = self.urgent.take_if(|_| !is_taking_keys) {
-            debugger.input(Input::Press(key));
-        }
-        for (button, pressed) in self.buttons.iter_mut().enumerate() {
-            let now = debugger.machine().cycles();
-            if pressed
-                .take_if(|since| !(*since..*since + BUTTON_CYCLES).contains(&now))
-                .is_some()
-            {
-                debugger.input(Input::Button(button, false));
-            }
-        }
-    }
+pub(super) fn function(key: KeyEvent, live: &LiveMachine) -> Option<Function> {
+    let mut bindings = bindings(live).into_iter();
+    let bound = bindings.find(|binding| key.code == KeyCode::F(binding.number));
+    (bound.map(|binding| binding.function)).or(is_control(key, 'q').then_some(Function::Quit))
 }
 
-fn code_of(character: char) -> anyhow::Result<u8> {
-    typed(character).with_context(|| format!("the Apple II+ has no key for {character:?}"))
+pub(super) fn is_control(key: KeyEvent, letter: char) -> bool {
+    key.code == KeyCode::Char(letter) && key.modifiers.contains(KeyModifiers::CONTROL)
 }
 
-fn turn(debugger: &mut Debugger, paddle: usize, step: i8) -> String {
-    let position = debugger
-        .machine()
-        .paddle(paddle)
-        .unwrap_or(u8::MAX)
-        .saturating_add_signed(step);
-    debugger.input(Input::Paddle(paddle, position));
+/// Windows reports AltGr as Ctrl and Alt, with the character that it gives. That is never a plain letter,
+/// digit or space, which with both are Esc followed by a control key.
+pub(super) fn without_alt_gr(mut key: KeyEvent) -> KeyEvent {
+    let alt_gr = KeyModifiers::CONTROL | KeyModifiers::ALT;
+    if let KeyCode::Char(character) = key.code
+        && key.modifiers.contains(alt_gr)
+        && !(character.is_ascii_alphanumeric() || character == ' ')
+    {
+        key.modifiers -= alt_gr;
+    }
+    key
+}
+
+/// Gives the Apple a key. Returns any news for the user.
+pub(super) fn press(key: KeyEvent, live: &mut LiveMachine) -> Result<String, TypingError> {
+    let [shifted, control] = [KeyModifiers::SHIFT, KeyModifiers::CONTROL]
+        .map(|modifier| key.modifiers.contains(modifier));
+    let code = match key.code {
+        KeyCode::Left if shifted => return Ok(turn(live, 0, -PADDLE_STEP)),
+        KeyCode::Right if shifted => return Ok(turn(live, 0, PADDLE_STEP)),
+        KeyCode::Up => return Ok(turn(live, 1, -PADDLE_STEP)),
+        KeyCode::Down => return Ok(turn(live, 1, PADDLE_STEP)),
+        KeyCode::Home | KeyCode::End => {
+            let button = usize::from(key.code == KeyCode::End);
+            live.tap_button(button);
+            return Ok(format!("Button {button}"));
+        }
+        KeyCode::Left | KeyCode::Backspace | KeyCode::Delete => LEFT_ARROW,
+        KeyCode::Right => RIGHT_ARROW,
+        KeyCode::Enter => b'\r',
+        KeyCode::Tab => b'\t',
+        KeyCode::Esc => ESCAPE,
+        // Terminals send $1C to $1F as Ctrl-4 to Ctrl-7.
+        KeyCode::Char(digit @ '4'..='7') if control => digit as u8 - b'4' + 0x1C,
+        KeyCode::Char(character) => {
+            let code = typed(character).ok_or(TypingError::NoKey(character))?;
+            if control { code & 0x1F } else { code }
+        }
+        _ => return Ok(String::new()),
+    };
+    // ESC with another key close behind arrives as that key with Alt.
+    if key.modifiers.contains(KeyModifiers::ALT) {
+        live.press(ESCAPE)?;
+    }
+    live.press(code).map(|()| String::new())
+}
+
+fn turn(live: &mut LiveMachine, paddle: usize, step: i8) -> String {
+    let position = live.debugger.machine().paddle(paddle).unwrap_or(u8::MAX);
+    let position = position.saturating_add_signed(step);
+    live.debugger.input(Input::Paddle(paddle, position));
     format!("Paddle {paddle}: {position}")
 }
 
-fn type_keys(keys: Vec<u8>, debugger: &mut Debugger) -> anyhow::Result<String> {
-    let fits = debugger.machine().keys_pending() + keys.len() <= MAX_PENDING_KEYS;
-    ensure!(
-        fits,
-        "at most {} keys can wait to be read",
-        count(MAX_PENDING_KEYS as u64)
-    );
-    debugger.input(Input::Type(keys));
-    Ok(String::new())
-}
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
 
-/// Types all of `text`, or none of it if some would be lost.
-pub(super) fn paste(text: &str, debugger: &mut Debugger) -> anyhow::Result<String> {
-    let text = text
-        .trim_start_matches('\u{FEFF}')
-        .replace("\r\n", "\n")
-        .replace('\r', "\n")
-        .replace('\t', " ");
-    let check = |(line, number): (&str, usize)| {
-        let keys: Vec<u8> = line
-            .chars()
-            .map(code_of)
-            .collect::<anyhow::Result<_>>()
-            .with_context(|| format!("in line {number}"))?;
-        ensure!(
-            keys.len() <= Line::MAX_TYPED,
-            "line {number} is over the {} characters that Applesoft takes",
-            Line::MAX_TYPED
-        );
-        Ok(keys)
-    };
-    let lines = text
-        .split('\n')
-        .zip(1..)
-        .map(check)
-        .collect::<anyhow::Result<Vec<_>>>();
-    lines
-        .and_then(|lines| type_keys(lines.join(&b'\r'), debugger))
-        .context("nothing was pasted")
+    use super::*;
+    use crate::debugger::Debugger;
+    use crate::machine::{Config, Rom};
+
+    #[test]
+    fn alt_gr_types_its_character_and_esc_then_a_control_key_stay_two_keys() {
+        let mut live =
+            LiveMachine::new(Debugger::boot(&Rom::built_in(), Config::default()).unwrap());
+        live.paste("10 GET A$: PRINT ASC(A$);\" \";: GOTO 10\nRUN\n")
+            .unwrap();
+        for character in ['@', '^', 'x'] {
+            let key = KeyEvent::new(
+                KeyCode::Char(character),
+                KeyModifiers::CONTROL | KeyModifiers::ALT,
+            );
+            press(without_alt_gr(key), &mut live).unwrap();
+        }
+        (0..4).for_each(|_| _ = live.tick(Duration::from_millis(250)));
+        let screen = live.debugger.machine().screen_text().join("\n");
+        assert!(screen.contains("64 94 27 24"), "{screen}");
+    }
 }

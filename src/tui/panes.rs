@@ -5,10 +5,9 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Block, Borders, Paragraph};
+use ratatui::widgets::{Block, Borders};
 
-use super::app::App;
-use super::draw::wrap;
+use super::rows::{self, MORE};
 use crate::debugger::view::{self, basic, code, processor, values};
 use crate::debugger::{Debugger, Level};
 use crate::report::text::count;
@@ -53,12 +52,19 @@ pub(super) fn views(frame: &mut Frame, area: Rect, debugger: &Debugger) {
     }
 }
 
-fn pane(frame: &mut Frame, area: Rect, title: &str, rows: impl FnOnce(Rect) -> Vec<Line<'static>>) {
+pub(super) fn pane(
+    frame: &mut Frame,
+    area: Rect,
+    title: &str,
+    lines: impl FnOnce(Rect) -> Vec<Line<'static>>,
+) {
     let block = Block::new()
         .borders(Borders::TOP)
         .border_style(Style::new().dim())
         .title(format!("{title} ").cyan().not_dim());
-    frame.render_widget(Paragraph::new(rows(block.inner(area))).block(block), area);
+    let room = block.inner(area);
+    frame.render_widget(block, area);
+    rows::draw(frame, room, lines(room));
 }
 
 fn listing(debugger: &Debugger, room: Rect) -> Vec<Line<'static>> {
@@ -76,7 +82,7 @@ fn listing(debugger: &Debugger, room: Rect) -> Vec<Line<'static>> {
         // In a long line, what comes before the statement gives way to it.
         let is_cut = marked.end + 2 > room.width.into() && before.contains(':');
         let before = if is_cut {
-            format!("{} … ", before.split(' ').next().unwrap_or_default())
+            format!("{} {MORE} ", before.split(' ').next().unwrap_or_default())
         } else {
             before.to_owned()
         };
@@ -99,30 +105,24 @@ fn variable_rows(debugger: &Debugger, room: Rect) -> Vec<Line<'static>> {
     let mut rows = in_columns(&variables, room.width);
     if rows.len() > room.height.into() {
         let mentioned = basic::names_in_current_line(debugger);
-        let name = |row: &str| {
-            row.trim_start_matches("DIM ")
-                .split([' ', '('])
-                .next()
-                .map(str::to_owned)
-        };
-        variables.sort_by_key(|row| !name(row).is_some_and(|name| mentioned.contains(&name)));
+        variables.sort_by_key(|row| !mentioned.contains(&row.name));
         rows = in_columns(&variables, room.width);
         rows.truncate(usize::from(room.height).saturating_sub(1));
-        rows.push("… `vars` shows all".into());
+        rows.push(format!("{MORE} `vars` shows all"));
     }
     rows.into_iter().map(Line::raw).collect()
 }
 
-fn in_columns(items: &[String], width: u16) -> Vec<String> {
+fn in_columns(items: &[values::Row], width: u16) -> Vec<String> {
     let start = |row: &str| (row.chars().count() + 1).next_multiple_of(VARIABLE_WIDTH);
     let mut rows = Vec::<String>::new();
-    for item in items {
+    for item in items.iter().map(ToString::to_string) {
         match rows
             .last_mut()
             .filter(|row| start(row) + item.chars().count() <= width.into())
         {
             Some(row) => *row = format!("{row:0$}{item}", start(row)),
-            None => rows.push(item.clone()),
+            None => rows.push(item),
         }
     }
     rows
@@ -166,25 +166,11 @@ fn instructions(debugger: &Debugger, room: Rect) -> Vec<Line<'static>> {
     state
         .into_iter()
         .map(Line::raw)
-        .chain(rows[current.saturating_sub(height / 2)..].iter().map(line))
+        .chain(
+            rows[current.saturating_sub(height / 2)..]
+                .iter()
+                .take(height)
+                .map(line),
+        )
         .collect()
-}
-
-pub(super) fn console(frame: &mut Frame, area: Rect, app: &App) {
-    pane(frame, area, "Commands (try help)", |room| {
-        let height = usize::from(room.height.saturating_sub(1));
-        let latest = app
-            .console
-            .lines
-            .iter()
-            .skip(app.console.lines.len().saturating_sub(height));
-        let mut rows: Vec<_> = latest.flat_map(|line| wrap(line, room.width)).collect();
-        rows.drain(..rows.len().saturating_sub(height));
-        rows.push(if app.paused {
-            app.console.editor.line("> ", room.width)
-        } else {
-            Line::raw("Running: keys go to the Apple.").dim()
-        });
-        rows
-    });
 }

@@ -15,6 +15,8 @@ use crate::machine::video::{PALETTE, Picture};
 pub(super) const KITTY_DELETE: &str = "\x1B_Ga=d,d=I,i=1986,q=2\x1B\\";
 /// The most base64 characters in one of kitty's commands.
 const KITTY_CHUNK: usize = 4096;
+/// The most pixels in a sixel picture, where the terminal doesn't tell. It is xterm's limit, past which it cuts them off.
+pub(super) const USUAL_SIXEL_LIMIT: (u16, u16) = (1000, 1000);
 /// The size of a character, where the terminal doesn't tell it.
 pub(super) const USUAL_CELL: (u16, u16) = (10, 20);
 

@@ -1,7 +1,7 @@
 //! The II+'s screen, within an area of the terminal.
 
 use ratatui::Frame;
-use ratatui::layout::{Constraint, Margin, Rect};
+use ratatui::layout::{Constraint, Margin, Rect, Size};
 use ratatui::style::{Modifier, Style, Stylize};
 use ratatui::widgets::Block;
 
@@ -12,6 +12,8 @@ use crate::machine::video::{self, FLASH_CYCLES, Picture};
 
 pub(super) const TEXT_WIDTH: u16 = COLUMNS as u16;
 pub(super) const TEXT_HEIGHT: u16 = ROWS as u16;
+/// In fewer characters, blocks serve better.
+const MIN_IMAGE: Size = Size::new(16, 6);
 const BLACK: u8 = 0;
 const WHITE: u8 = 15;
 
@@ -19,7 +21,8 @@ const WHITE: u8 = 15;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Abilities {
     pub true_colour: bool,
-    pub pixels: bool,
+    /// In characters, if it can show true pixels.
+    pub largest_image: Option<Size>,
 }
 
 /// A picture for the terminal to show in true pixels, over an area left blank.
@@ -46,13 +49,15 @@ pub(super) fn draw(
     let graphic_rows = (0..ROWS)
         .take_while(|&row| !video::is_text_row(mode, row))
         .count() as u16;
-    let in_pixels = abilities.pixels && graphic_rows > 0;
+    let largest = abilities.largest_image.unwrap_or_default();
+    let in_pixels =
+        graphic_rows > 0 && largest.width >= MIN_IMAGE.width && largest.height >= MIN_IMAGE.height;
     let (width, graphic_height) = match graphic_rows {
         0 => (TEXT_WIDTH, 0),
         // An image that reaches the last row scrolls some terminals.
         _ if in_pixels => four_by_three(
-            inner.width,
-            inner.height - u16::from(!has_border),
+            inner.width.min(largest.width),
+            (inner.height - u16::from(!has_border)).min(largest.height),
             TEXT_HEIGHT,
         ),
         _ if mode.hires => {

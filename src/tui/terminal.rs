@@ -6,11 +6,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
 use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{self, DisableBracketedPaste, EnableBracketedPaste, Event};
 use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use ratatui::crossterm::{cursor, execute, queue};
-use ratatui::layout::Rect;
+use ratatui::layout::{Rect, Size};
 
 use super::app::App;
 use super::draw;
@@ -31,10 +32,9 @@ pub(crate) fn run(app: &mut App, graphics: Graphics, ended: &AtomicBool) -> io::
     let (mut last_tick, mut is_stale) = (Instant::now(), true);
     while !ended.load(Ordering::Relaxed) {
         let frame_end = Instant::now() + FRAME;
-        if is_stale || app.is_running() {
+        if is_stale {
             is_stale = !display.draw(app)?;
         }
-        is_stale |= app.is_running();
         loop {
             let wait = if app.is_hurrying() {
                 Duration::ZERO
@@ -49,11 +49,11 @@ pub(crate) fn run(app: &mut App, graphics: Graphics, ended: &AtomicBool) -> io::
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return Ok(()),
             }
-            if app.has_quit {
+            if app.has_quit() {
                 return Ok(());
             }
             let now = Instant::now();
-            app.tick(now - std::mem::replace(&mut last_tick, now));
+            is_stale |= app.tick(now - std::mem::replace(&mut last_tick, now));
             if now >= frame_end {
                 break;
             }
@@ -74,6 +74,8 @@ struct Display {
     terminal: std::mem::ManuallyDrop<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
     graphics: Graphics,
     true_colour: bool,
+    /// The widest and the tallest picture that the terminal takes as sixels.
+    sixel_limit: (u16, u16),
     /// The image on the terminal, with the window's size and the time when it was sent.
     shown: Option<(Image, Rect, Instant)>,
     /// What was typed while the terminal was being asked about sixels.
@@ -91,6 +93,7 @@ impl Display {
             graphics,
             true_colour: env::var("COLORTERM")
                 .is_ok_and(|kind| kind == "truecolor" || kind == "24bit"),
+            sixel_limit: pixels::USUAL_SIXEL_LIMIT,
             shown: None,
             typed_early: String::new(),
         };
@@ -127,33 +130,44 @@ impl Display {
         }
     }
 
-    /// Asks for the terminal's device attributes, among which 4 stands for sixels.
+    /// Asks for the largest sixel picture, which few terminals answer, and then for the device attributes,
+    /// which all do. Among those, 4 stands for sixels.
     fn has_sixels(&mut self) -> bool {
-        let heard = ask("\x1B[c", |heard| {
-            heard
-                .split_once("\x1B[?")
-                .is_some_and(|(_, rest)| rest.contains('c'))
-        })
-        .unwrap_or_default();
-        let (before, rest) = heard.split_once("\x1B[?").unwrap_or((&heard, ""));
-        let (attributes, after) = rest.split_once('c').unwrap_or_default();
-        self.typed_early = [before, after].concat();
-        attributes
-            .split(';')
-            .skip(1)
-            .any(|attribute| attribute == "4")
+        let is_whole = |heard: &str| replies(heard).0.iter().any(|&(kind, _)| kind == 'c');
+        let heard = ask("\x1B[?2;4;0S\x1B[c", is_whole).unwrap_or_default();
+        let (replies, typed) = replies(&heard);
+        self.typed_early = typed;
+        let mut has_sixels = false;
+        for (kind, numbers) in replies {
+            match (kind, &numbers[..]) {
+                ('S', &[2, 0, width @ 1..=u16::MAX, height @ 1..=u16::MAX]) => {
+                    self.sixel_limit = (width, height)
+                }
+                ('c', [_, attributes @ ..]) => has_sixels = attributes.contains(&4),
+                _ => {}
+            }
+        }
+        has_sixels
     }
 
     /// Returns whether all is now shown.
     fn draw(&mut self, app: &App) -> io::Result<bool> {
+        let cell = cell_size().unwrap_or(pixels::USUAL_CELL);
         let abilities = Abilities {
             true_colour: self.true_colour,
-            pixels: self.graphics != Graphics::Blocks,
+            largest_image: match self.graphics {
+                Graphics::Sixel => Some(Size::new(
+                    self.sixel_limit.0 / cell.0,
+                    self.sixel_limit.1 / cell.1,
+                )),
+                Graphics::Kitty => Some(Size::new(u16::MAX, u16::MAX)),
+                _ => None,
+            },
         };
         let mut image = None;
         let window = self
             .terminal
-            .draw(|frame| image = draw::window(frame, app, abilities))?
+            .draw(|frame| image = draw::window(frame, &app.scene(), abilities))?
             .area;
         if let Some((old, old_window, sent)) = &self.shown {
             if *old_window != window || image.as_ref().is_none_or(|new| new.area != old.area) {
@@ -170,7 +184,7 @@ impl Display {
         queue!(out, cursor::MoveTo(image.area.x, image.area.y))?;
         match self.graphics {
             Graphics::Kitty => pixels::kitty(out, &image)?,
-            _ => pixels::sixel(out, &image, cell_size().unwrap_or(pixels::USUAL_CELL))?,
+            _ => pixels::sixel(out, &image, cell)?,
         }
         self.shown = Some((image, window, Instant::now()));
         Write::flush(out).map(|()| true)
@@ -212,6 +226,25 @@ fn cell_size() -> Option<(u16, u16)> {
         size.height.checked_div(size.rows)?,
     ))
     .filter(|&(width, height)| width > 0 && height > 0)
+}
+
+/// The terminal's replies in what was heard, each as its final letter and its numbers, and the rest.
+fn replies(heard: &str) -> (Vec<(char, Vec<u16>)>, String) {
+    let mut parts = heard.split("\x1B[?");
+    let (mut replies, mut rest) = (Vec::new(), parts.next().unwrap_or_default().to_owned());
+    for part in parts {
+        if let Some((at, kind)) = part
+            .char_indices()
+            .find(|(_, own)| own.is_ascii_alphabetic())
+        {
+            let numbers = part[..at]
+                .split(';')
+                .filter_map(|number| number.parse().ok());
+            replies.push((kind, numbers.collect_vec()));
+            rest += &part[at + 1..];
+        }
+    }
+    (replies, rest)
 }
 
 /// Sends a question, and returns what comes back until it `is_whole` or a second passes in silence.

@@ -241,3 +241,85 @@ fn a_program_that_no_listing_can_hold_is_saved_tokenised() {
     let saved = xval::applesoft::Program::read(&folder.read("lower")).unwrap();
     assert_eq!(saved.lines()[0].tokens, b"\xB2 hI");
 }
+
+#[test]
+fn the_menu_stands_in_for_function_keys_and_a_typed_name_replaces_the_offer() {
+    let folder = Folder::new();
+    let mut terminal = sit(&folder, "");
+    terminal.press("10 get a$: x = asc(a$) * 1001: print x\rrun\r\x0F\x0F");
+    terminal.see("15015");
+    terminal.press("\x0F");
+    terminal.see("S  Save program");
+    terminal.press("sprog\r");
+    terminal.see("Saved");
+    terminal.press("\x0Fd\x0Fb");
+    terminal.see(">10 … PRINT X");
+    terminal.press("\x0Fq");
+    terminal.see(RESTORED);
+    assert_eq!(folder.files("."), ["pid", "prog"]);
+}
+
+#[test]
+fn the_picker_goes_into_folders_and_shows_names_as_text() {
+    let folder = Folder::with("old/b.bas", "10 PRINT 6 * 7");
+    folder.write("old/a\x1B[2J.bas", "10 PRINT 7 * 11");
+    folder.write("old/bad.bas", "PRINT");
+    let mut terminal = sit(&folder, "");
+    terminal.press(&format!("{F2}4o\t"));
+    terminal.see("a\\u{1b}[2J.bas");
+    terminal.press("\x1B[B\x1B[B\rrun\r");
+    terminal.see("77");
+    terminal.press(&format!("{F2}4old\rBA\t\r"));
+    terminal.see("old/bad.bas:1");
+    terminal.press("old/b.bas\rrun\r");
+    terminal.see("42");
+}
+
+#[test]
+fn a_changed_file_is_reloaded_but_never_over_edits_unasked() {
+    let folder = Folder::with("p.bas", "10 PRINT 1");
+    let mut terminal = sit(&folder, "p.bas");
+    folder.write("p.bas", "10 PRINT 6 * 7");
+    terminal.see("Loaded p.bas");
+    terminal.press("20 print 5 * 11\rrun\r");
+    assert!(terminal.see("55").contains("42"));
+    folder.write("p.bas", "10 PRINT 7 * 11");
+    terminal.see("p.bas has changed");
+    terminal.press("nhome: list\r");
+    terminal.see("20  PRINT 5");
+    folder.write("p.bas", "PRINT");
+    terminal.see("not reloaded");
+    folder.write("p.bas", "10 PRINT 8 * 111");
+    terminal.see("p.bas has changed");
+    terminal.press("yhome: run\r");
+    assert!(!terminal.see("888").contains("55"));
+}
+
+#[test]
+fn a_line_that_is_cut_off_shows_it() {
+    let folder = Folder::with("p.bas", format!("10 A$ = \"{}\"\n20 STOP", "X".repeat(60)));
+    let mut terminal = sit(&folder, "p.bas");
+    terminal.press(&format!("{F9}step 2\r{}", "y".repeat(60)));
+    let window = terminal.see("> …yyy");
+    let cut: Vec<_> = window.lines().filter(|row| row.ends_with("XXX…")).collect();
+    assert_eq!(cut.len(), 2, "the line and the variable, in:\n{window}");
+}
+
+#[test]
+fn a_call_for_missing_hardware_gets_a_hint() {
+    let mut terminal = sit(&Folder::new(), "");
+    terminal.press("load\r");
+    terminal.see("cassette");
+    terminal.press("\x0Frpr#3\r");
+    terminal.see("slot 3");
+}
+
+#[test]
+fn sixels_stay_within_the_terminal_s_limit() {
+    let folder = Folder::with("p.bas", "10 HGR2");
+    let mut terminal = sit(&folder, "p.bas --graphics sixel");
+    terminal.resize(250, 70);
+    terminal.press("run\r");
+    terminal.read_through("\x1BPq\"1;1;");
+    assert_eq!(terminal.read_through("#"), "1000;738#");
+}

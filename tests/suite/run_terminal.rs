@@ -41,6 +41,19 @@ fn a_polling_program_gets_keys_as_they_are_pressed() {
 }
 
 #[test]
+fn keys_that_the_apple_lacks_never_reach_get() {
+    session(
+        "10 PRINT \"READY\": FOR I = 1 TO 3: GET K$: PRINT ASC(K$);\" \";: NEXT",
+        |pty| {
+            pty.read_through("READY\n");
+            // Delete, Home in three forms, F5, Ctrl-Up and the console's F4; then X, left and Esc.
+            pty.press("\x1B[3~\x1B[H\x1BOH\x1B[1~\x1B[15~\x1B[1;5A\x1B[[Dx\x1BOD\x1B");
+            assert_eq!(pty.read_through("]"), "88 8 27 \n[0]");
+        },
+    );
+}
+
+#[test]
 fn ctrl_c_is_break_wherever_the_program_is() {
     for statement in [
         "GOTO 20",

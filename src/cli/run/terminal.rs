@@ -1,21 +1,36 @@
 //! A terminal on standard input: it edits INPUT's lines itself, and passes single keys to GET and to polls.
 
-const LEFT_ARROW: &str = "\x08";
-const RIGHT_ARROW: &str = "\x15";
+const ESCAPE: u8 = 0x1B;
+const DELETE: u8 = 0x7F;
+const LEFT_ARROW: u8 = 0x08;
+const RIGHT_ARROW: u8 = 0x15;
 
 /// What a terminal sent, as keys that the II+ has. Other keys do nothing, as if they weren't there.
-pub(super) fn apple_keys(sent: &[u8]) -> Vec<u8> {
-    let mut text = String::from_utf8_lossy(sent).replace('\x7F', LEFT_ARROW);
-    for (sequence, key) in [
-        ("\x1B[D", LEFT_ARROW),
-        ("\x1B[C", RIGHT_ARROW),
-        ("\x1B[A", ""),
-        ("\x1B[B", ""),
-    ] {
-        text = text.replace(sequence, key);
+pub(super) fn apple_keys(mut sent: &[u8]) -> Vec<u8> {
+    let mut keys = Vec::new();
+    loop {
+        sent = match sent {
+            [] => return keys,
+            // Linux's console sends F1 to F5 with a second bracket.
+            [ESCAPE, b'[', b'[', rest @ ..] | [ESCAPE, b'[' | b'O', rest @ ..]
+                if !rest.is_empty() =>
+            {
+                let last = rest.iter().position(|byte| !(b' '..=b'?').contains(byte));
+                let (sequence, rest) = rest.split_at(last.map_or(rest.len(), |at| at + 1));
+                match sequence {
+                    b"D" if sent[2] != b'[' => keys.push(LEFT_ARROW),
+                    b"C" if sent[2] != b'[' => keys.push(RIGHT_ARROW),
+                    _ => {}
+                }
+                rest
+            }
+            [byte, rest @ ..] => {
+                let key = if *byte == DELETE { LEFT_ARROW } else { *byte };
+                keys.extend(key.is_ascii().then_some(key));
+                rest
+            }
+        }
     }
-    text.retain(|character| character.is_ascii());
-    text.into_bytes()
 }
 
 /// Restores the terminal's settings when dropped.

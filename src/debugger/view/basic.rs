@@ -3,19 +3,24 @@
 use std::ops::Range;
 
 use crate::applesoft::{Line, Real, Variables, stored_name, token};
-use crate::debugger::Debugger;
 use crate::debugger::expression::Outcome;
 use crate::debugger::frames::Frame;
 use crate::debugger::points::Point;
+use crate::debugger::{CommandError, Debugger};
 
 /// Lines that `list` shows on each side.
 const CONTEXT: usize = 5;
 
 /// A line of the program as it is shown.
-pub(crate) struct Row {
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Row {
+    /// Its number.
+    pub line: u16,
+    /// Its listing, with the number.
     pub text: String,
-    /// The part of `text` that is the current statement.
+    /// The bytes of `text` that are the current statement.
     pub current: Option<Range<usize>>,
+    /// Whether a breakpoint is set on it.
     pub has_breakpoint: bool,
 }
 
@@ -48,12 +53,7 @@ impl Row {
 }
 
 /// The lines from `before` ahead of the line `centre` (by default the current one), `count` in all.
-pub(crate) fn rows(
-    debugger: &Debugger,
-    centre: Option<u16>,
-    before: usize,
-    count: usize,
-) -> Vec<Row> {
+pub fn rows(debugger: &Debugger, centre: Option<u16>, before: usize, count: usize) -> Vec<Row> {
     let memory = debugger.machine().memory();
     let (program, statement) = (debugger.program(), debugger.statement());
     let lines = program.lines();
@@ -79,6 +79,7 @@ pub(crate) fn rows(
             .points
             .any(|point| matches!(point, Point::Line(at, _) if *at == line.number));
         Row {
+            line: line.number,
             text,
             current,
             has_breakpoint,
@@ -117,7 +118,7 @@ pub(crate) fn names_in_current_line(debugger: &Debugger) -> Vec<String> {
 }
 
 /// The open loops and subroutines, innermost first.
-pub(crate) fn stack(debugger: &Debugger) -> anyhow::Result<Vec<String>> {
+pub fn stack(debugger: &Debugger) -> Result<Vec<String>, CommandError> {
     let variables = Variables::new(debugger.machine().memory());
     let place = |line: u16| {
         if line >= 0xFF00 {
@@ -151,5 +152,10 @@ pub(crate) fn stack(debugger: &Debugger) -> anyhow::Result<Vec<String>> {
             ))
         }
     };
-    Ok(debugger.frames()?.into_iter().map_while(describe).collect())
+    Ok(debugger
+        .frames()
+        .map_err(CommandError::new)?
+        .into_iter()
+        .map_while(describe)
+        .collect())
 }

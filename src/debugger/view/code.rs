@@ -11,11 +11,15 @@ use crate::debugger::points::Point;
 use crate::rom;
 
 /// An instruction, or a label or comment.
-pub(crate) struct Row {
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Row {
     /// The address and bytes of an instruction.
     pub code: Option<(u16, Vec<u8>)>,
+    /// Its source, with any comment after a semicolon.
     pub text: String,
+    /// Whether it runs next.
     pub is_current: bool,
+    /// Whether a breakpoint is set on it.
     pub has_breakpoint: bool,
 }
 
@@ -39,7 +43,7 @@ pub(in crate::debugger) fn entry_point(name: &str) -> Option<u16> {
 }
 
 /// `count` instructions from `start`, each after its labels and comments. They end at $FFFF.
-pub(crate) fn rows(debugger: &Debugger, start: u16, count: usize) -> Vec<Row> {
+pub fn rows(debugger: &Debugger, start: u16, count: usize) -> Vec<Row> {
     let code = Code::new(debugger);
     let mut rows = Vec::new();
     let mut next = Some(start);
@@ -51,7 +55,7 @@ pub(crate) fn rows(debugger: &Debugger, start: u16, count: usize) -> Vec<Row> {
 }
 
 /// The start of the instruction `count` before `address`, as far back as the source tells.
-pub(crate) fn earlier(debugger: &Debugger, address: u16, count: usize) -> u16 {
+pub fn earlier(debugger: &Debugger, address: u16, count: usize) -> u16 {
     let code = Code::new(debugger);
     let before = |&address: &u16| {
         let line = rom::line_at(address.checked_sub(1)?)?;

@@ -1,16 +1,43 @@
-//! What the debugger shows, as plain text that both of its faces use.
+//! What the debugger shows, as plain text and as data, for any front end.
 
-pub(crate) mod basic;
-pub(crate) mod code;
-pub(crate) mod processor;
-pub(crate) mod values;
+pub mod basic;
+pub mod code;
+pub mod processor;
+pub mod values;
 
 use itertools::Itertools;
+use serde::Serialize;
 
+use super::points::Point;
 use super::{Debugger, Ending, Event, Level};
 use crate::harness::{Cause, End};
 
+/// A breakpoint or a watch.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct PointRow {
+    /// What `delete` takes.
+    pub number: usize,
+    /// Such as `Breakpoint 1 at line 110 if S=7`.
+    pub title: String,
+    /// The line, if it is a breakpoint in the program.
+    pub line: Option<u16>,
+}
+
 impl Debugger {
+    /// The breakpoints and watches.
+    pub fn points(&self) -> Vec<PointRow> {
+        let row = |(number, point): &(usize, Point)| PointRow {
+            number: *number,
+            title: point.title(*number),
+            line: if let Point::Line(line, _) = point {
+                Some(*line)
+            } else {
+                None
+            },
+        };
+        self.points.iter().map(row).collect()
+    }
+
     /// Where the machine is, at the level of the last stop.
     pub fn position(&self) -> String {
         match (self.level(), basic::current(self)) {

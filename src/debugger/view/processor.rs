@@ -20,7 +20,7 @@ fn flags(status: u8) -> String {
 }
 
 /// The registers besides PC.
-pub(crate) fn others(machine: &Machine) -> String {
+pub fn others(machine: &Machine) -> String {
     let r = machine.registers();
     format!(
         "A={:02X} X={:02X} Y={:02X} S={:02X} P={:02X} {}",
@@ -38,7 +38,8 @@ pub(super) fn summary(machine: &Machine) -> String {
     format!("   {}  cycle {}", others(machine), count(machine.cycles()))
 }
 
-pub(in crate::debugger) fn registers(machine: &Machine) -> [String; 2] {
+/// Two rows: the registers, and the cycles.
+pub fn registers(machine: &Machine) -> [String; 2] {
     let cycles = machine.cycles();
     [
         format!("PC={:04X} {}", machine.registers().pc, others(machine)),
@@ -51,7 +52,7 @@ pub(in crate::debugger) fn registers(machine: &Machine) -> [String; 2] {
 }
 
 /// A dump in hexadecimal and as text, without bit 7. It ends at $FFFF.
-pub(in crate::debugger) fn memory(machine: &Machine, start: u16, length: usize) -> String {
+pub fn memory(machine: &Machine, start: u16, length: usize) -> String {
     let bytes = &machine.memory()[start.into()..];
     let row = |(index, bytes): (usize, &[u8])| {
         let character = |&byte: &u8| {

@@ -3,7 +3,7 @@
 use anyhow::{Context, anyhow};
 use itertools::Itertools;
 
-use crate::applesoft::{Answer, Array, Query, Value, Variables};
+use crate::applesoft::{Answer, Array, Query, Value, Variable, Variables};
 use crate::machine::Machine;
 
 /// Elements that `vars` shows of each array.
@@ -67,19 +67,49 @@ fn every_element(array: &Array<'_>) -> String {
     rows.into_iter().map(row).join("\n")
 }
 
+/// A variable, a function or the start of an array. It displays as `vars` shows it.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Row {
+    /// As it is stored: `X`, `N1%`, `A$` or `FN F`.
+    pub name: String,
+    /// An array's highest subscripts. Others have none.
+    pub bounds: Vec<usize>,
+    /// As BASIC prints it, with a string in quotes. A function has none.
+    pub value: Option<String>,
+    /// A real variable's five bytes.
+    pub bytes: Option<[u8; 5]>,
+}
+
+impl std::fmt::Display for Row {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (name, bounds) = (&self.name, self.bounds.iter().format(","));
+        match &self.value {
+            None => write!(f, "{name} is defined"),
+            Some(value) if self.bounds.is_empty() => write!(f, "{name} = {value}"),
+            Some(values) => write!(f, "DIM {name}({bounds}): {values}"),
+        }
+    }
+}
+
 /// A row for each variable, and for the start of each array.
-pub(crate) fn variables(machine: &Machine) -> Vec<String> {
+pub fn variables(machine: &Machine) -> Vec<Row> {
     let variables = Variables::new(machine.memory());
-    let simple = variables.simple().map(|variable| match variable.value {
-        Value::Function(_) => format!("{} is defined", variable.name),
-        value => format!("{} = {}", variable.name, Answer::from(value)),
+    let simple = variables.simple().map(|Variable { name, value, .. }| Row {
+        name,
+        bounds: Vec::new(),
+        value: (!matches!(value, Value::Function(_))).then(|| Answer::from(value).to_string()),
+        bytes: if let Value::Real(bytes) = value {
+            Some(bytes)
+        } else {
+            None
+        },
     });
     let arrays = variables.arrays().map(|array| {
         let bounds = array
             .dimensions
             .iter()
             .map(|length| length.saturating_sub(1))
-            .join(",");
+            .collect();
         let mut values = Vec::new();
         array.each(PREVIEW + 1, |_, value| {
             values.push(Answer::from(value).to_string())
@@ -87,7 +117,12 @@ pub(crate) fn variables(machine: &Machine) -> Vec<String> {
         if let Some(last) = values.get_mut(PREVIEW) {
             *last = "...".into();
         }
-        format!("DIM {}({bounds}): {}", array.name, values.join(", "))
+        Row {
+            name: array.name.clone(),
+            bounds,
+            value: Some(values.join(", ")),
+            bytes: None,
+        }
     });
     simple.chain(arrays).collect()
 }
