@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{bail, ensure};
 
-use super::exit::{Failed, note};
+use super::exit::{Failed, note, with_advice};
 use super::output::{self, print};
 use super::sitting::{Attached, SittingOptions, is_saved_machine};
 use crate::debugger::{Command, Debugger, Event, Goal, Level, Reply};
@@ -42,6 +42,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
     if args.sitting.file.is_none() && debugger.machine().disk(0).is_none() {
         debugger.await_prompt()?;
     }
+    debugger.word_ends_with(with_advice);
     debugger.take_output();
     let mut prompt = Prompt {
         is_asking: debugger.machine().is_waiting_for_key() && !debugger.is_at_prompt(),

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use itertools::Itertools;
 
+use crate::harness::{Cause, End};
 use crate::report::text::printable;
 
 /// The thing examined failed: a BASIC error, a disagreement, a limit reached. Any other error exits 2.
@@ -29,6 +30,14 @@ pub(super) fn code(outcome: anyhow::Result<()>) -> ExitCode {
         message.trim_start_matches("error: ")
     ));
     ExitCode::from(if error.is::<Failed>() { 1 } else { 2 })
+}
+
+/// Why a run ended, with the option that would get it further if there is one.
+pub(super) fn with_advice(end: &End) -> String {
+    match end.cause() {
+        Some(Cause::Strayed(_)) => format!("{end}; try a dump of Apple's ROM, with --rom"),
+        _ => end.to_string(),
+    }
 }
 
 /// Writes a line to standard error, which may be closed.

@@ -6,6 +6,7 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::ensure;
 
+use super::exit::with_advice;
 use super::sitting::{SittingOptions, rescue};
 use super::wav::WavOption;
 use crate::debugger::Input;
@@ -38,6 +39,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
         .wav
         .check()?
         .map(|tape| tape.start(debugger.instruments()));
+    debugger.word_ends_with(with_advice);
     let resumes = args.sitting.resumes();
     if !resumes {
         (0..2).for_each(|paddle| debugger.input(Input::Paddle(paddle, PADDLE_CENTRE)));

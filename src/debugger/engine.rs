@@ -56,6 +56,7 @@ pub struct Debugger {
     was_waiting: bool,
     /// How the last program or command ended.
     end: Option<End>,
+    pub(super) wording: fn(&End) -> String,
     /// The line of the last statement that was seen to start.
     last_line: Option<u16>,
     transcript: Option<Transcript>,
@@ -77,6 +78,7 @@ impl Debugger {
             runs_typed_line: false,
             was_waiting: false,
             end: None,
+            wording: End::to_string,
             last_line: None,
             transcript: None,
             now,
@@ -175,6 +177,11 @@ impl Debugger {
     /// How the last program or command ended, after [`Event::Prompt`].
     pub fn end(&self) -> Option<&End> {
         self.end.as_ref()
+    }
+
+    /// Lets a front end add its own advice to a [headline](Debugger::headline) about what the machine lacks.
+    pub fn word_ends_with(&mut self, wording: fn(&End) -> String) {
+        self.wording = wording;
     }
 
     fn awaits_command(&self) -> bool {

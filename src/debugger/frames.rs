@@ -16,7 +16,7 @@ const GOSUB_LINE: u16 = 0x6B7C;
 const LIMIT: &str = "1234.56789";
 const STEP: &str = ".0271828183";
 const LOMEM: u16 = 0x9EE0;
-const PATIENCE: u64 = 5_000_000;
+const PROBE_CYCLES: u64 = 5_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Frame {
@@ -136,7 +136,7 @@ impl Probe {
         harness::load(&mut machine, &Program::read(text.as_bytes()).ok()?).ok()?;
         machine.type_keys("RUN\n");
         machine.stop_at(STATEMENT);
-        let limit = machine.cycles() + PATIENCE;
+        let limit = machine.cycles() + PROBE_CYCLES;
         let mut stack_at = |line| {
             while machine.run_until(limit) == Stop::Address(STATEMENT) {
                 if address::current_line(machine.memory()) == Some(line) {

@@ -8,7 +8,8 @@
 //! | the rest | A JSON object, compressed as a zlib stream |
 //!
 //! Every release must open every earlier one's files. Fields are found by name, so add one with
-//! `#[serde(default)]` and raise [`VERSION`], and never rename or drop one, in the machine's parts either.
+//! `#[serde(default)]`, and never rename or drop one, in the machine's parts either. Raise [`VERSION`] if an
+//! earlier release would go wrong without it.
 
 use std::io::Read;
 

@@ -316,6 +316,11 @@ impl Machine {
         }
     }
 
+    /// Its ROM.
+    pub fn rom(&self) -> &Rom {
+        &self.rom
+    }
+
     /// Whether `address` is in the ROM now, rather than in RAM, I/O or the language card.
     pub fn is_rom(&self, address: u16) -> bool {
         address >= HIGH_START && self.cpu.memory().shows_rom()

@@ -273,3 +273,86 @@ fn no_line_is_named_while_basic_is_not_running() {
     assert_has(&booting, "reached the cycle limit\n");
     assert_has(&typed, "slot 3, and there is none");
 }
+
+/// An address in the built-in ROM that is no entry point.
+pub fn unoffered() -> u16 {
+    (0xE200..)
+        .find(|&address| !xval::rom::is_entry_point(address))
+        .unwrap()
+}
+
+#[test]
+fn a_stray_jump_is_named_and_no_other_is() {
+    let address = unoffered();
+    let [low, high] = address.to_le_bytes();
+    let code = |opcode| format!("POKE 768,{opcode}: POKE 769,{low}: POKE 770,{high}");
+    let end = |rom: &Rom, statements: &str| {
+        let mut machine = started_on(rom, &format!("10 {statements}"));
+        harness::run(&mut machine, &mut harness::Batch::new(""), 20_000_000).unwrap()
+    };
+    for statements in [
+        format!("CALL {address}"),
+        format!(
+            "FOR I = 1 TO 2000: CALL -168: NEXT: CALL {}",
+            address.cast_signed()
+        ),
+        format!("{}: CALL 768", code(0x20)),
+        format!("{}: CALL 768", code(0x4C)),
+        format!("POKE 6,{low}: POKE 7,{high}: POKE 768,108: POKE 769,6: CALL 768"),
+        format!("POKE 11,{low}: POKE 12,{high}: X = USR(1)"),
+    ] {
+        let (cause, line) = (Cause::Strayed(address), Some(10));
+        assert_eq!(
+            end(&Rom::built_in(), &statements),
+            End::Early { cause, line },
+            "{statements}"
+        );
+        assert!(!matches!(
+            end(&other_rom(), &statements).cause(),
+            Some(Cause::Strayed(_))
+        ));
+    }
+    // The jumps that the ROM itself puts in RAM, its vectors, and a return into it.
+    for statements in [
+        "X = USR(1)",
+        "CALL 0",
+        "CALL PEEK(1010) + 256 * PEEK(1011)",
+        "CALL PEEK(1008) + 256 * PEEK(1009)",
+        "CALL PEEK(65532) + 256 * PEEK(65533)",
+        "POKE 768,96: CALL 768",
+    ] {
+        let end = end(&Rom::built_in(), statements);
+        assert!(
+            !matches!(end.cause(), Some(Cause::Strayed(_))),
+            "{statements}: {end}"
+        );
+    }
+
+    let folder = Folder::with("p.bas", format!("10 CALL {address}"));
+    for said in [
+        folder.xval("run p.bas", "", 1),
+        folder.xval("debug p.bas", "run\n", 0),
+    ] {
+        assert_has(
+            &said,
+            &format!(
+                "calls ${address:04X} ({}) in line 10",
+                address.cast_signed()
+            ),
+        );
+        assert_has(&said, "--rom");
+    }
+    // Puts an RTS there in the language card, and calls it with the card switched in.
+    let routine = [
+        0xAD, 0x83, 0xC0, 0xAD, 0x83, 0xC0, 0xA9, 0x60, 0x8D, low, high, 0x20, low, high, 0xAD,
+        0x82, 0xC0, 0x60,
+    ];
+    let data = routine.map(|byte| byte.to_string()).join(",");
+    folder.write(
+        "card.bas",
+        format!(
+            "10 FOR I = 0 TO 17: READ B: POKE 768 + I,B: NEXT: CALL 768: PRINT 42: DATA {data}"
+        ),
+    );
+    assert_eq!(folder.run("run card.bas --language-card"), "42\n");
+}

@@ -312,6 +312,8 @@ fn a_call_for_missing_hardware_gets_a_hint() {
     terminal.see("cassette");
     terminal.press("\x0Frpr#3\r");
     terminal.see("slot 3");
+    terminal.press(&format!("\x0Frcall {}\r", crate::following::unoffered()));
+    terminal.see("--rom");
 }
 
 #[test]

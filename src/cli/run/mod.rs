@@ -13,7 +13,7 @@ use serde_json::json;
 use self::console::{Console, Output};
 use self::instruments::Instruments;
 use super::drives::{DiskFiles, DriveOptions, SavingHost};
-use super::exit::{Failed, note};
+use super::exit::{Failed, note, with_advice};
 use super::gate::OutputFile;
 use super::options::{MachineOptions, read_file};
 use super::output::print;
@@ -185,8 +185,9 @@ impl Args {
                 std::process::exit(INTERRUPTED);
             }
             End::Early { line, .. } => {
-                let message =
-                    file.map_or(end.to_string(), |file| file.error(end.to_string(), *line));
+                let message = file.map_or(with_advice(&end), |file| {
+                    file.error(with_advice(&end), *line)
+                });
                 return Err(Failed(message).into());
             }
         }

@@ -83,13 +83,17 @@ impl Debugger {
                 )
             }
             Event::WaitingForKey => format!("The program is waiting for input{in_line}."),
-            Event::Jammed | Event::Stuck(_) => self.end().map(sentence).unwrap_or_default(),
+            Event::Jammed | Event::Stuck(_) => self
+                .end()
+                .map(|end| (self.wording)(end))
+                .map(sentence)
+                .unwrap_or_default(),
         }
     }
 }
 
-fn sentence(end: &End) -> String {
-    let mut text = format!("{end}.");
+fn sentence(words: String) -> String {
+    let mut text = words + ".";
     text[..1].make_ascii_uppercase();
     text
 }

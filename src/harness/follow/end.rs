@@ -55,6 +55,8 @@ pub enum Cause {
     CycleLimit,
     /// An opcode at this address halted the processor.
     Jammed(u16),
+    /// The program jumps to this address, which is none of the built-in ROM's entry points.
+    Strayed(u16),
     /// The program uses a card, and this slot has none.
     EmptySlot(u8),
     /// The program waits for a cassette.
@@ -95,6 +97,7 @@ impl End {
             | Cause::ThirteenSectors
             | Cause::InMonitor
             | Cause::Jammed(_)
+            | Cause::Strayed(_)
             | Cause::EmptySlot(_)
             | Cause::NoTape
             | Cause::NoBootSector => "error",
@@ -132,6 +135,11 @@ impl fmt::Display for End {
             Cause::Untypable(character) => write!(
                 f,
                 "the input has {character:?}, for which the Apple II+ has no key"
+            ),
+            Cause::Strayed(address) => write!(
+                f,
+                "the program calls ${address:04X} ({}){in_line}, which xval's ROM does not offer",
+                address.cast_signed()
             ),
             Cause::EmptySlot(slot) => write!(
                 f,

@@ -1,5 +1,5 @@
 //! Follows what BASIC is doing: a machine's state goes in, and events come out. It never blocks, and it
-//! reads only documented addresses, so any compatible ROM serves.
+//! relies only on documented addresses, so any compatible ROM serves.
 
 mod absent;
 mod dos;
@@ -9,6 +9,7 @@ mod exits;
 mod phase;
 mod polling;
 mod statement;
+mod stray;
 
 pub use self::dos::message as disk_error_message;
 pub use self::end::{Cause, End, Ending};
@@ -51,6 +52,8 @@ pub struct Follower {
     seen: (u64, u16),
     polling: Polling,
     boot: absent::Boot,
+    /// Where CALL jumps, in xval's ROM.
+    call: Option<u16>,
 }
 
 impl Follower {
@@ -72,6 +75,7 @@ impl Follower {
             seen: (0, 0),
             polling: Polling::default(),
             boot: absent::Boot::default(),
+            call: stray::guard(machine),
         };
         follower.restore(machine, phase);
         follower
@@ -97,12 +101,14 @@ impl Follower {
             machine.clear_stop(address);
         }
         machine.stop_on_poll(false);
+        machine.stop_on_stray(None);
     }
 
     fn update_stops(&mut self, machine: &mut Machine) {
         let at_statements = self.watch.statements != Statements::None || !self.phase.is_running();
         let wanted: Vec<u16> = (phase::PLACES.into_iter())
             .chain(absent::entries())
+            .chain(self.call)
             .chain(at_statements.then_some(STATEMENT))
             .chain(self.watch.addresses.iter().copied())
             .collect();
@@ -145,7 +151,7 @@ impl Follower {
             Stop::WaitingForKey if self.phase.reading_line => Some(Event::Wants(Request::Line)),
             Stop::WaitingForKey => Some(Event::Wants(Request::Key)),
             Stop::KeyboardPolled => Some(Event::Wants(self.polling.note(machine))),
-            Stop::Strayed => None,
+            Stop::Strayed => Some(self.stuck(machine, Cause::Strayed(machine.registers().pc))),
             Stop::Jammed => Some(self.stuck(machine, Cause::Jammed(machine.jam_address()))),
         }
     }
@@ -179,6 +185,8 @@ impl Follower {
     fn other_event(&self, machine: &Machine, address: u16) -> Option<Event> {
         if self.watch.addresses.contains(&address) {
             Some(Event::Address(address))
+        } else if Some(address) == self.call {
+            Some(self.stuck(machine, Cause::Strayed(stray::called(machine)?)))
         } else if let Some(cause) = absent::at(machine, address) {
             Some(self.stuck(machine, cause))
         } else {
