@@ -17,6 +17,21 @@ pub struct Emitted {
     pub bytes: Vec<u8>,
 }
 
+impl Emitted {
+    /// The address after its last byte.
+    pub fn end(&self) -> usize {
+        self.address + self.bytes.len()
+    }
+
+    /// The operand, if it is an instruction of three bytes.
+    pub fn absolute_operand(&self) -> Option<usize> {
+        match self.bytes[..] {
+            [_, low, high] => Some(u16::from_le_bytes([low, high]).into()),
+            _ => None,
+        }
+    }
+}
+
 pub struct Symbol {
     pub name: String,
     pub value: u16,
@@ -35,7 +50,7 @@ pub fn measure(source: &Source) -> Result<Vec<usize>, String> {
     Ok(lines.iter().map(|line| line.bytes.len()).collect())
 }
 
-/// Assembles each piece at its origin, leaving out those that have none.
+/// Assembles each piece at its origin. One without bytes needs none.
 pub fn assemble(source: &Source, origins: &[Option<usize>]) -> Result<Assembly, String> {
     run(source, Some(origins))
 }
@@ -126,12 +141,9 @@ impl Input {
             let (mut text, mut starts) = (String::new(), Vec::new());
             for line in lines {
                 starts.push(text.len());
-                let dropped = origins.is_some_and(|origins| origins[line.piece].is_none());
                 let _ = match line.operation() {
                     "#piece" => writeln!(text, "{}", move_to(line.piece)),
-                    operation if dropped || ["#at", "#entry"].contains(&operation) => {
-                        writeln!(text)
-                    }
+                    "#at" | "#entry" => writeln!(text),
                     _ => writeln!(text, "{}", line.text),
                 };
             }

@@ -6,15 +6,20 @@ use std::ops::Range;
 use crate::pack::Packing;
 use crate::source::Source;
 
+/// The first address of the Monitor, which has the rest of the system ROM to itself.
+pub const MONITOR_START: usize = 0xF800;
+
 pub struct Layout {
-    space: Range<usize>,
     sizes: Vec<usize>,
     /// The origin of each pinned piece.
     pinned: Vec<Option<usize>>,
+    regions: Vec<Region>,
+}
+
+/// A stretch of addresses with pieces of its own.
+struct Region {
     gaps: Vec<Range<usize>>,
     packing: Packing,
-    /// The optional pieces that there was no room for.
-    pub dropped: Vec<usize>,
 }
 
 impl Layout {
@@ -27,71 +32,58 @@ impl Layout {
             .map(|piece| size(piece.lines.clone()))
             .collect();
         let pinned = pinned_origins(source, size)?;
-        let mut expendable = drop_order(source, &sizes).into_iter();
-        let mut dropped = Vec::new();
-        loop {
-            let kept =
-                (0..sizes.len()).filter(|piece| sizes[*piece] > 0 && !dropped.contains(piece));
-            let (fixed, floating): (Vec<_>, _) = kept.partition(|&piece| pinned[piece].is_some());
-            let extent = |piece: usize| pinned[piece].map(|at| (at, at + sizes[piece], piece));
-            let gaps = gaps_between(
-                source,
-                fixed.into_iter().filter_map(extent).collect(),
-                &space,
-            )?;
+        let (monitor, others): (Vec<_>, _) = (0..sizes.len())
+            .filter(|&piece| sizes[piece] > 0)
+            .partition(|&piece| source.is_in_monitor(source.pieces[piece].lines.start));
+        let divide = space.end.min(MONITOR_START);
+        let region = |(pieces, space): (Vec<usize>, Range<usize>)| {
+            let extent = |&piece: &usize| pinned[piece].map(|at| (at, at + sizes[piece], piece));
+            let gaps = gaps_between(source, pieces.iter().filter_map(extent).collect(), &space)?;
+            let floating = pieces
+                .into_iter()
+                .filter(|&piece| pinned[piece].is_none())
+                .collect();
             let packing = Packing::new(&sizes, floating, gaps.iter().map(Range::len).collect());
             if packing.left_over.is_empty() {
-                return Ok(Self {
-                    space,
-                    sizes,
-                    pinned,
-                    gaps,
-                    packing,
-                    dropped,
-                });
+                Ok(Region { gaps, packing })
+            } else {
+                Err(overflow_message(source, &sizes, &gaps, &packing))
             }
-            if expendable.len() == 0 {
-                return Err(overflow_message(source, &sizes, &gaps, &packing));
-            }
-            // A dropped entry point also joins two gaps, so it is worth more than its bytes.
-            let mut freed = 0;
-            while freed * 3 < packing.shortfall()
-                && let Some(group) = expendable.next()
-            {
-                freed += group.iter().map(|&piece| sizes[piece]).sum::<usize>();
-                dropped.extend(group);
-            }
-        }
+        };
+        let regions = [(others, space.start..divide), (monitor, divide..space.end)]
+            .into_iter()
+            .map(region)
+            .collect::<Result<_, _>>()?;
+        Ok(Self {
+            sizes,
+            pinned,
+            regions,
+        })
     }
 
-    /// Each piece's address, or `None` if it was dropped.
+    /// Each piece's address, or `None` if it has no bytes.
     pub fn origins(&self) -> Vec<Option<usize>> {
-        self.place(self.packing.clone(), |pieces| pieces.sort())
+        self.place(|packing| packing, |pieces| pieces.sort())
     }
 
     /// The same pieces, with the floating ones moved about.
     pub fn other_origins(&self) -> Vec<Option<usize>> {
-        let backwards = |pieces: &mut [usize]| pieces.sort_by_key(|&piece| Reverse(piece));
-        self.place(self.packing.clone().stirred(), backwards)
+        self.place(Packing::stirred, |pieces| {
+            pieces.sort_by_key(|&piece| Reverse(piece))
+        })
     }
 
-    fn place(&self, packing: Packing, order: impl Fn(&mut [usize])) -> Vec<Option<usize>> {
-        // A piece of constants and comments has no bytes, so any address will do.
-        let mut origins: Vec<_> = self
-            .pinned
-            .iter()
-            .map(|at| at.or(Some(self.space.start)))
-            .collect();
-        for (gap, mut pieces) in self.gaps.iter().zip(packing.gaps) {
-            order(&mut pieces);
-            let mut address = gap.start;
-            for piece in pieces {
-                origins[piece] = Some(address);
-                address += self.sizes[piece];
+    fn place(&self, repack: fn(Packing) -> Packing, order: fn(&mut [usize])) -> Vec<Option<usize>> {
+        let mut origins = self.pinned.clone();
+        for region in &self.regions {
+            for (gap, mut pieces) in region.gaps.iter().zip(repack(region.packing.clone()).gaps) {
+                order(&mut pieces);
+                let mut address = gap.start;
+                for piece in pieces {
+                    origins[piece] = Some(address);
+                    address += self.sizes[piece];
+                }
             }
-        }
-        for &piece in &self.dropped {
-            origins[piece] = None;
         }
         origins
     }
@@ -121,17 +113,6 @@ fn pinned_origins(
     Ok(origins)
 }
 
-/// What to drop, in order: named groups, then lone pieces from the largest down.
-fn drop_order(source: &Source, sizes: &[usize]) -> Vec<Vec<usize>> {
-    let group = |piece: usize| source.pieces[piece].optional.as_deref();
-    let mut optional: Vec<_> = (0..sizes.len())
-        .filter(|&piece| group(piece).is_some())
-        .collect();
-    optional.sort_by_key(|&piece| Reverse((group(piece), sizes[piece])));
-    let together = |&a: &usize, &b: &usize| group(a) == group(b) && group(a) != Some("");
-    optional.chunk_by(together).map(<[usize]>::to_vec).collect()
-}
-
 /// The space that pinned pieces, given as start, end and index, leave free.
 fn gaps_between(
     source: &Source,
@@ -140,11 +121,13 @@ fn gaps_between(
 ) -> Result<Vec<Range<usize>>, String> {
     pinned.sort_unstable();
     let (mut gaps, mut faults) = (Vec::new(), Vec::new());
-    let (mut free_from, mut below) = (space.start, "the space below the ROM".to_owned());
+    let (mut free_from, mut below) = (space.start, "the space below".to_owned());
     let pieces = pinned
         .into_iter()
         .map(|(start, end, piece)| (start, end, source.describe(piece)));
-    for (start, end, name) in pieces.chain([(space.end, space.end, "the ROM's end".to_owned())]) {
+    for (start, end, name) in
+        pieces.chain([(space.end, space.end, "the end of its space".to_owned())])
+    {
         if start < free_from {
             let overlap = free_from - start;
             faults.push(format!(
@@ -177,7 +160,7 @@ fn overflow_message(
     let mut lengths: Vec<_> = gaps.iter().map(Range::len).collect();
     lengths.sort_by_key(|&length| Reverse(length));
     let mut message = format!(
-        "even without the optional pieces, {} bytes find no place, while {} are free in scraps\n\
+        "{} bytes find no place, while {} are free in scraps\n\
          the gaps between pinned pieces: {lengths:?}\nleft over:",
         packing.shortfall(),
         lengths.iter().sum::<usize>() - placed,

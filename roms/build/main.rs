@@ -6,6 +6,7 @@ mod check;
 mod layout;
 mod output;
 mod pack;
+mod routine;
 mod source;
 
 use std::ops::Range;
@@ -15,6 +16,7 @@ use std::{env, fs, thread};
 
 use assemble::Assembly;
 use layout::Layout;
+use routine::Routine;
 use source::Source;
 
 const SYSTEM_ROM: Range<usize> = 0xD000..0x1_0000;
@@ -23,6 +25,10 @@ const PAGES: [(&str, usize); 2] = [("disk2", 0xC600), ("data-disk", 0x0800)];
 
 fn main() -> ExitCode {
     println!("cargo::rerun-if-changed=roms");
+    // Tests run this program on sources with faults.
+    if let Ok(program) = env::current_exe() {
+        println!("cargo::rustc-env=XVAL_ROM_BUILDER={}", program.display());
+    }
     match build_system_rom().and_then(|()| PAGES.into_iter().try_for_each(build_page)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(message) => {
@@ -48,10 +54,7 @@ fn build_system_rom() -> Result<(), String> {
     let (assembly, repacked) = (assembly?, repacked.expect("the assembler does not panic")?);
 
     let sizes = assembly.lines.iter().map(|line| line.bytes.len());
-    let mut usage = output::usage(&source, sizes, SYSTEM_ROM.len());
-    for &piece in &layout.dropped {
-        usage += &format!("dropped for lack of space: {}\n", source.describe(piece));
-    }
+    let usage = output::usage(&source, sizes, SYSTEM_ROM.len());
     write("system.rom", output::image(&assembly, SYSTEM_ROM))?;
     write("system-repacked.rom", output::image(&repacked, SYSTEM_ROM))?;
     write("system-listing.tsv", output::listing(&source, &assembly))?;
@@ -70,7 +73,7 @@ fn build_page((folder, start): (&str, usize)) -> Result<(), String> {
 
 fn assemble_checked(source: &Source, layout: &Layout) -> Result<Assembly, String> {
     let assembly = assemble::assemble(source, &layout.origins())?;
-    check::pieces_stand_alone(source, &assembly)?;
+    check::all(source, &Routine::all(source), &assembly)?;
     Ok(assembly)
 }
 

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use crate::assemble::Assembly;
+use crate::routine::Routine;
 use crate::source::Source;
 
 /// What free bytes hold: the state of an erased EPROM.
@@ -19,23 +20,15 @@ pub fn image(assembly: &Assembly, space: Range<usize>) -> Vec<u8> {
 }
 
 /// A row for each source line: file, address, length, routine and text, separated by tabs.
-///
-/// A routine runs from its `; ---- name` header, or from the first label of a piece without one.
 pub fn listing(source: &Source, assembly: &Assembly) -> String {
+    let routines = Routine::all(source);
+    let mut names = vec![""; source.lines.len()];
+    for routine in &routines {
+        names[routine.lines.clone()].fill(&routine.name);
+    }
     let mut table = String::new();
-    let (mut routine, mut named) = ("", false);
-    let mut last_filled_piece = None;
-    for (line, emitted) in source.lines.iter().zip(&assembly.lines) {
-        let in_new_piece = last_filled_piece != Some(line.piece);
-        if let Some(header) = line.text.strip_prefix("; ---- ") {
-            (routine, named) = (header.split([' ', ',']).next().unwrap_or_default(), true);
-        } else if let (Some(label), true) = (line.label_and_statement().0, in_new_piece && !named) {
-            (routine, named) = (label, true);
-        }
+    for ((line, emitted), routine) in source.lines.iter().zip(&assembly.lines).zip(names) {
         let (address, length) = (emitted.address, emitted.bytes.len());
-        if length > 0 {
-            (last_filled_piece, named) = (Some(line.piece), false);
-        }
         let file = &source.files[line.file].name;
         let _ = writeln!(
             table,

@@ -152,6 +152,9 @@
     rti                            => 0x40
     rts                            => 0x60
 
+    ; The absolute form, even for the zero page.
+    ora.long {address: u16}        => 0x0d @ $le(address)
+
     byte {values: byte_list}       => values
     word {values: word_list}       => values
 

@@ -1,8 +1,7 @@
 //! The assembly source, cut into the pieces that the packer places.
 //!
 //! Three directives are ours rather than the assembler's. `#piece` starts a unit that may go
-//! anywhere, as does the top of each file; `#piece optional` marks one to drop if space runs out,
-//! and `#piece optional GROUP` one that goes first, along with the rest of its group.
+//! anywhere, as does the top of each file.
 //! `#at $FDED` pins the next byte, and with it the whole piece. `#entry $FDED [COUT]` does the same
 //! and offers the address to programs, under its customary name if it has one.
 
@@ -41,6 +40,19 @@ impl Line {
         }
     }
 
+    /// Whether it is code. Directives, constants and the rules that lay out data all look otherwise.
+    pub fn is_instruction(&self) -> bool {
+        let operation = self.operation();
+        let is_mnemonic = operation.len() == 3 && operation.bytes().all(|c| c.is_ascii_lowercase());
+        is_mnemonic || ["skip1", "skip2", "ora.long"].contains(&operation)
+    }
+
+    /// What follows the mnemonic or directive.
+    pub fn operand(&self) -> &str {
+        let statement = self.label_and_statement().1;
+        statement.split_once(' ').map_or("", |(_, operand)| operand)
+    }
+
     /// The mnemonic or directive.
     pub fn operation(&self) -> &str {
         let statement = self.label_and_statement().1;
@@ -50,14 +62,13 @@ impl Line {
 
 pub struct Piece {
     pub lines: Range<usize>,
-    /// For an optional piece, its group, which is empty if it stands alone.
-    pub optional: Option<String>,
     /// The line and address of each `#at`.
     pub pins: Vec<(usize, usize)>,
 }
 
 /// An address that programs may call.
 pub struct Entry {
+    pub line: usize,
     pub address: usize,
     /// The customary name, which the source may use as a constant.
     pub name: Option<String>,
@@ -88,26 +99,28 @@ impl Source {
         let (file, first) = (self.files.len(), self.lines.len());
         let lines = first..first + text.lines().count();
         self.files.push(File { name, lines });
-        self.start_piece(None);
+        self.start_piece();
         for text in text.lines() {
             let code = text.split(';').next().unwrap_or_default();
             let words: Vec<_> = code.split_whitespace().collect();
             let mut pin = None;
             let mut well_formed = true;
             match words[..] {
-                ["#piece"] => self.start_piece(None),
-                ["#piece", "optional"] => self.start_piece(Some("")),
-                ["#piece", "optional", group] => self.start_piece(Some(group)),
+                ["#piece"] => self.start_piece(),
                 ["#at", address] => {
                     pin = hexadecimal(address);
                     well_formed = pin.is_some();
                 }
                 ["#entry", address] | ["#entry", address, _] => {
+                    let line = self.lines.len();
                     let name = words.get(2).map(|&name| name.to_owned());
                     let address = hexadecimal(address);
                     well_formed = address.is_some();
-                    self.entries
-                        .extend(address.map(|address| Entry { address, name }));
+                    self.entries.extend(address.map(|address| Entry {
+                        line,
+                        address,
+                        name,
+                    }));
                     // Code for the zero page is copied there, so its image may lie anywhere.
                     pin = address.filter(|&address| address > 0xFF);
                 }
@@ -124,7 +137,7 @@ impl Source {
             self.pieces[piece].pins.extend(pin.map(|pin| (index, pin)));
             if !well_formed {
                 return Err(format!(
-                    "{}: place code with `#piece [optional [GROUP]]`, `#at $ADDRESS` and `#entry $ADDRESS [NAME]` only",
+                    "{}: place code with `#piece`, `#at $ADDRESS` and `#entry $ADDRESS [NAME]` only",
                     self.place(index)
                 ));
             }
@@ -132,12 +145,18 @@ impl Source {
         Ok(())
     }
 
-    fn start_piece(&mut self, optional: Option<&str>) {
+    fn start_piece(&mut self) {
         self.pieces.push(Piece {
             lines: self.lines.len()..self.lines.len(),
-            optional: optional.map(str::to_owned),
             pins: Vec::new(),
         });
+    }
+
+    /// Whether a line is part of the Monitor.
+    pub fn is_in_monitor(&self, line: usize) -> bool {
+        self.files[self.lines[line].file]
+            .name
+            .starts_with("system/monitor/")
     }
 
     /// A line's file and number, for messages.
@@ -159,7 +178,7 @@ impl Source {
     }
 }
 
-fn hexadecimal(word: &str) -> Option<usize> {
+pub fn hexadecimal(word: &str) -> Option<usize> {
     usize::from_str_radix(word.strip_prefix('$')?, 16).ok()
 }
 
@@ -174,4 +193,10 @@ fn collect(folder: &str, files: &mut Vec<(String, String)>) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// The names and numbers in a text.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && !"_$".contains(c))
+        .filter(|word| !word.is_empty())
 }

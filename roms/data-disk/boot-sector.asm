@@ -4,11 +4,16 @@ COUT             = $FDED
 MOTOR_OFF        = $C088    ; plus 16 times the slot
 BASIC_COLD_ENTRY = $E000
 
+; ---- sector_count
+; How many sectors the controller loads.
+#at $0800
+sector_count:
+    byte 1
+
 ; ---- explain
 ; Says why the disk does not boot, and starts BASIC.
-; In:    X = 16 times the slot
-#at $0800
-    byte 1                  ; sectors to load
+; In:    X 16 times the slot
+; Uses:  A, Y
 explain:
     lda MOTOR_OFF,x
     ldy #0

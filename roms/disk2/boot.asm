@@ -24,9 +24,10 @@ DELAY         = $FCA8
 
 ; ---- boot ($C600)
 ; Starts the drive, builds the table, finds track 0 and loads the boot sector.
+; Uses:  A, X, Y, DESTINATION, SCRATCH, SLOT_TIMES_16, WANTED_SECTOR, WANTED_TRACK
 #at $C600
 boot:
-    bit $20                 ; these four operands are the controller's signature
+    bit $20                     ; these four operands are the controller's signature
     lda #$00
     bit $03
     sta SCRATCH
@@ -34,14 +35,14 @@ boot:
     sta WANTED_SECTOR
     sta DESTINATION
     ldx #>BOOT_SECTOR
-    stx DESTINATION+1
+    stx DESTINATION + 1
     ldx #$60
     stx SLOT_TIMES_16
     bit DRIVE_1
     bit READ_MODE
     bit MOTOR_ON
 
-    ldx #63                 ; number the valid nibbles, from the top down
+    ldx #63                     ; number the valid nibbles, from the top down
     ldy #$FF
 .nibble:
     sty SCRATCH
@@ -49,13 +50,13 @@ boot:
     lsr
     and SCRATCH
     and #%0011_1111
-    beq .invalid            ; it needs two adjacent ones below the top bit
+    beq .invalid                ; it needs two adjacent ones below the top bit
     tya
     lsr
-    ora SCRATCH             ; now a zero marks each pair of adjacent zeros
+    ora SCRATCH                 ; now a zero marks each pair of adjacent zeros
     sta SCRATCH
     inc SCRATCH
-    ora SCRATCH             ; fill the lowest: one pair is allowed
+    ora SCRATCH                 ; fill the lowest: one pair is allowed
     cmp #$FF
     bne .invalid
     txa
@@ -65,7 +66,7 @@ boot:
     dey
     bmi .nibble
 
-    ldy #80                 ; nothing senses track 0, so step out further than the head can be
+    ldy #80                     ; nothing senses track 0, so step out further than the head can be
 .half_track:
     tya
     and #%11
@@ -77,31 +78,33 @@ boot:
     lda PHASE_OFF,x
     dey
     bpl .half_track
-    bmi load_sectors        ; always
+    bmi load_sectors            ; always
 
+#piece
 ; ---- load_sectors ($C65C)
-; Reads sectors to successive pages until WANTED_SECTOR reaches the boot sector's count, then runs it.
+; Reads sectors to successive pages until WANTED_SECTOR reaches the boot sector's count, then runs
+; it.
 ; In:    DESTINATION, WANTED_SECTOR, WANTED_TRACK
 ; Out:   A = WANTED_SECTOR, X = $60, Y = 0
-#piece
+; Uses:  A, X, Y
 #at $C65C
 load_sectors:
     jmp load_next_sector
 
 ; ProDOS copies this ROM from $C65E or $C663 on, patches it from $C666 on, and calls
 ; the copy with a status byte pushed. So both starts lead straight back here.
-    byte SCRATCH            ; from $C65E, the JMP's last byte and this read as a harmless DEC
+    byte SCRATCH                ; from $C65E, the JMP's last byte and this read as a harmless DEC
     nop
     nop
     nop
 #at $C663
     jmp read_sector_for_prodos
 
-; ---- read_sector
+; ---- read_sector, read_sector_for_prodos
 ; Reads one sector, and tries for ever.
 ; In:    DESTINATION, WANTED_SECTOR, WANTED_TRACK
 ; Out:   SEEN_TRACK; X = $60, Y = 0, carry clear
-; Uses:  A, SCRATCH, LOW_BITS
+; Uses:  A, X, Y, SCRATCH, LOW_BITS
 read_sector_for_prodos:
     pla
 read_sector:
@@ -109,7 +112,7 @@ read_sector:
     eor #$96
     bne read_sector
     ldy #3
-.number:                    ; volume, track and sector: the odd bits, then the even
+.number:                        ; volume, track and sector: the odd bits, then the even
     jsr read_nibble
     sec
     rol
@@ -131,7 +134,7 @@ read_sector:
     bne read_sector
 
     jsr read_field_mark
-    eor #$AD                ; leaves A at 0, to start the running XOR
+    eor #$AD                    ; leaves A at 0, to start the running XOR
     bne read_sector
     ldy #-86
 .low_bits:
@@ -154,14 +157,14 @@ read_sector:
     cmp NIBBLE_VALUES,x
     bne read_sector
 
-.third:                     ; each pass over LOW_BITS completes a third of the bytes
+.third:                         ; each pass over LOW_BITS completes a third of the bytes
     ldx #-86
 .join:
     lda (DESTINATION),y
     lsr LOW_BITS + 86 - 256,x
     rol
     lsr LOW_BITS + 86 - 256,x
-    rol                     ; six bits and two: the carry comes out clear
+    rol                         ; six bits and two: the carry comes out clear
     sta (DESTINATION),y
     iny
     beq .done
@@ -175,6 +178,7 @@ read_sector:
 ; ---- read_field_mark, read_nibble
 ; Returns the nibble after the next $D5 $AA, or just the next nibble.
 ; Out:   A
+; Uses:  A
 read_field_mark:
     jsr read_nibble
 .first:
@@ -182,22 +186,27 @@ read_field_mark:
     bne read_field_mark
     jsr read_nibble
     cmp #$AA
-    bne .first              ; else falls through
+    bne .first                  ; else falls through
 read_nibble:
     lda LATCH
     bpl read_nibble
     rts
 
+; ---- load_next_sector
+; The loop of load_sectors.
+; Uses:  A, X, Y, DESTINATION, WANTED_SECTOR
 load_next_sector:
     jsr read_sector
     inc WANTED_SECTOR
-    inc DESTINATION+1
+    inc DESTINATION + 1
     lda WANTED_SECTOR
     cmp BOOT_SECTOR
     bcc load_next_sector
     jmp BOOT_SECTOR + 1
 
-; Any other value would tell ProDOS that the card has a driver of its own.
 #piece
+; ---- driver_offset
+; Any other value would tell ProDOS that the card has a driver of its own.
 #at $C6FF
+driver_offset:
     byte 0

@@ -33,7 +33,7 @@ pub static IMAGE: &[u8; HIGH_SIZE] = built!(include_bytes, "system.rom");
 /// The same source with its routines in other places: a test of code that must work with any compatible ROM.
 pub static REPACKED_IMAGE: &[u8; HIGH_SIZE] = built!(include_bytes, "system-repacked.rom");
 
-/// A report of the bytes that each part takes, the free bytes, and any entry points left out for lack of space.
+/// A report of the bytes that each part takes, and the free bytes.
 pub const USAGE: &str = built!(include_str, "system-usage.txt");
 
 /// The rows of a table that the build wrote. The last field may hold tabs.

@@ -31,6 +31,8 @@ mod report_support;
 mod reports;
 mod rom_arithmetic;
 mod rom_basic;
+#[cfg(unix)]
+mod rom_build;
 mod rom_calls;
 mod rom_cassette;
 mod rom_files;

@@ -3,6 +3,7 @@
 
 use proptest::prelude::*;
 use xval::applesoft::{ArithmeticError, Real, Rnd, address};
+use xval::cpu::flag;
 use xval::machine::Machine;
 
 use crate::rom_calls::{call, enter, label, ready};
@@ -120,6 +121,41 @@ proptest! {
         for (address, expected) in [(0xE7A7, a - x), (0xE7BE, a + x), (0xE97F, a * x), (0xEA66, a / x)] {
             let got = result(with_operands(a, x, debris), address, AT_OPERAND);
             prop_assert_eq!(got, exactly(expected), "at ${:X}", address);
+
+            // Three bytes on, each takes its left operand from ARG.
+            let mut machine = with_operands(a, x, debris);
+            let loaded = call(&mut machine, 0xE9E3, AT_OPERAND).unwrap();
+            prop_assert_eq!((loaded.a, loaded.p & flag::ZERO != 0), (machine.peek(FAC), x.is_zero()));
+            prop_assert_eq!(result(machine, address + 3, [loaded.a, debris, debris]), got);
+        }
+    }
+
+    #[test]
+    fn fac_is_rounded_into_arg(x in operand(), debris: u8) {
+        let mut machine = with_fac(x, debris);
+        let copied = call(&mut machine, 0xEB63, [debris; 3]).and_then(|_| {
+            call(&mut machine, 0xEB93, [0; 3])?;
+            result(machine, 0xE7C1, [0; 3])
+        });
+        prop_assert_eq!(copied, exactly(x.rounded()));
+    }
+
+    #[test]
+    fn tens_match(x in operand(), debris: u8) {
+        let tenth = x.abs().rounded() / Real::from(10);
+        prop_assert_eq!(result(with_fac(x, debris), 0xEA55, [debris; 3]), exactly(tenth));
+        // Ten times 32 bits fits in 40, so the product is exact.
+        let product = exactly(x.rounded()).map(|x| 10.0 * x);
+        let product = product.ok().filter(|product| product.abs() < 2f64.powi(127));
+        prop_assert_eq!(result(with_fac(x, debris), 0xEA39, [debris; 3]).ok(), product);
+    }
+
+    #[test]
+    fn the_floor_has_32_bits(x in operand(), debris: u8) {
+        if x.to_f64().abs() < 2f64.powi(31) {
+            let mut machine = with_fac(x, debris);
+            call(&mut machine, 0xEBF2, [debris; 3]).unwrap();
+            prop_assert_eq!(&machine.memory()[0x9E..=0xA1], (x.to_f64().floor() as i32).to_be_bytes());
         }
     }
 
@@ -127,14 +163,20 @@ proptest! {
     fn comparison_matches((a, x) in operands(), debris: u8) {
         let got = call(&mut with_operands(a, x, debris), label("compare_packed"), AT_OPERAND);
         prop_assert_eq!(got.map(|registers| registers.a as i8), a.compare(x).map(|order| order as i8));
+
+        let mut machine = with_operands(a, x, debris);
+        let before = machine.memory()[FAC.into()..=0xAA].to_vec();
+        let got = call(&mut machine, 0xEBB2, AT_OPERAND);
+        prop_assert_eq!(got.map(|registers| registers.a as i8), a.compare(x).map(|order| order.reverse() as i8));
+        prop_assert_eq!(&machine.memory()[FAC.into()..=0xAA], before, "FAC and ARG are kept");
     }
 
     #[test]
     fn powers_match((a, x) in operands(), whole: bool, debris: u8) {
         let x = if whole { x.int() } else { x };
         let mut machine = with_operands(a, x, debris);
-        call(&mut machine, label("load_arg"), AT_OPERAND).unwrap();
-        let got = result(machine, label("power_arg"), [debris; 3]);
+        call(&mut machine, 0xE9E3, AT_OPERAND).unwrap();
+        let got = result(machine, 0xEE97, [debris; 3]);
         if x.to_f64().abs() < 2f64.powi(31) - 1.0 {
             prop_assert_eq!(got, exactly(a.pow(x)));
         } else {
@@ -147,10 +189,10 @@ proptest! {
         for (address, expected) in [
             (label("round_fac"), x.rounded()),
             (label("round_loop_limit"), x.loop_limit()),
-            (label("negate_fac"), -x),
-            (label("function_abs"), x.abs()),
+            (0xEED0, -x),
+            (0xEBAF, x.abs()),
             (label("function_sgn"), x.signum()),
-            (label("function_int"), x.int()),
+            (0xEC23, x.int()),
         ] {
             let got = result(with_fac(x, debris), address, [debris; 3]);
             prop_assert_eq!(got, exactly(expected), "at ${:X}", address);
@@ -254,4 +296,11 @@ fn the_printing_entries_reach_the_screen() {
     call(&mut machine, 0xE2F2, [0xFF, 0, 0xFE]).unwrap();
     call(&mut machine, 0xED2E, [0; 3]).unwrap();
     assert!(machine.screen_text()[1].starts_with("]65534-2"));
+}
+
+#[test]
+fn every_signed_byte_is_floated() {
+    for byte in i8::MIN..=i8::MAX {
+        assert_eq!(result(ready(), 0xEB93, [byte as u8, 0, 0]), Ok(byte.into()));
+    }
 }

@@ -7,6 +7,8 @@ mod entry_points;
 mod interruptions;
 mod language;
 mod models;
+mod onerr;
+mod utilities;
 
 use xval::applesoft::address;
 use xval::cpu::Core;

@@ -23,7 +23,10 @@ impl Devices for Tape {
 /// Runs a routine on the six bytes at $10FE until it reports, and says whether all was well.
 fn transfer(routine: &str, tape: Tape, data: [u8; 6]) -> (bool, Tape, Vec<u8>) {
     let [pc, bell, error] = [routine, "BELL", "PRERR"].map(|name| rom::address_of(name).unwrap());
-    let mut cpu = Cpu::new(rom::IMAGE, tape, Core::Reference);
+    // The routines need nothing below the Monitor, so that is filled with an opcode that jams.
+    let mut image = *rom::IMAGE;
+    image[..0x2800].fill(0x02);
+    let mut cpu = Cpu::new(&image, tape, Core::Reference);
     let ram = cpu.hardware_mut().1.ram_mut();
     ram[0x3C..0x40].copy_from_slice(&[0xFE, 0x10, 0x03, 0x11]);
     ram[0x10FE..0x1104].copy_from_slice(&data);

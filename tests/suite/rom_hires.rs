@@ -95,9 +95,11 @@ impl Canvas {
         let strides = [cosine, sine].map(|part| (256.0 * part).round() as u32);
         let vectors = shape
             .iter()
-            .flat_map(|byte| [0, 3, 6].map(|shift| byte >> shift));
+            .flat_map(|byte| [0, 3, 6].map(|shift| byte >> shift))
+            .enumerate()
+            .filter(|&(place, rest)| rest != 0 || place == 0);
         let mut collisions = 0u8;
-        for vector in vectors.filter(|&rest| rest != 0) {
+        for (_, vector) in vectors {
             for n in 1..=u32::from(scale.wrapping_sub(1)) + 1 {
                 for (turn, stride) in (0..).zip(strides) {
                     if (128 + n * stride) / 256 == (128 + (n - 1) * stride) / 256 {
@@ -164,22 +166,76 @@ proptest! {
         page: bool,
         colour in 0u8..8,
         mut pen in dot(),
-        shape in prop::collection::vec(1u8.., 0..12),
+        first in prop_oneof![Just(0), any::<u8>()],
+        rest in prop::collection::vec(1u8.., 0..12),
+        at_pointer: bool,
         drawings in prop::array::uniform2((any::<u8>(), prop_oneof![4 => 0u8..9, 1 => any::<u8>()], any::<bool>())),
     ) {
         let mut canvas = Canvas::new(page, colour);
+        let shape = [&[first], &rest[..]].concat();
         canvas.machine.poke(SHAPE, &shape);
         canvas.call_at(0xF411, pen);
         for (rotation, scale, flips) in drawings {
             canvas.machine.poke(0xE7, &[scale]);
             let [low, high] = SHAPE.to_le_bytes();
-            call(&mut canvas.machine, if flips { 0xF65D } else { 0xF601 }, [rotation, low, high]).unwrap();
+            let entry = if flips { 0xF65D } else { 0xF601 };
+            if at_pointer {
+                canvas.machine.poke(0x1A, &[low, high]);
+                call(&mut canvas.machine, entry + 4, [rotation, 0, 0]).unwrap();
+            } else {
+                call(&mut canvas.machine, entry, [rotation, low, high]).unwrap();
+            }
             let collisions = canvas.shape(&mut pen, &shape, rotation, scale, flips);
             prop_assert_eq!(canvas.first_wrong_byte(), None);
             prop_assert_eq!(canvas.machine.peek(0xEA), collisions);
         }
         call(&mut canvas.machine, 0xF5CB, [0; 3]).unwrap();
         prop_assert_eq!(canvas.last_coordinates(), pen);
+    }
+
+    #[test]
+    fn the_pen_moves_right_and_down_from_where_it_was_saved(
+        page: bool,
+        colour in 0u8..8,
+        mut pen in dot(),
+        downwards in prop::collection::vec(any::<bool>(), 0..40),
+        elsewhere in prop::option::of(dot()),
+    ) {
+        let mut canvas = Canvas::new(page, colour);
+        canvas.call_at(0xF411, pen);
+        let mut y = canvas.machine.registers().y;
+        if let Some(elsewhere) = elsewhere {
+            let saved = [0x1C, 0x26, 0x27, 0x30].map(|cell| (cell, canvas.machine.peek(cell)));
+            canvas.call_at(0xF411, elsewhere);
+            for (cell, byte) in saved {
+                canvas.machine.poke(cell, &[byte]);
+            }
+        }
+        for is_down in downwards {
+            for entry in [if is_down { 0xF504 } else { 0xF48A }, 0xF45A] {
+                let registers = call(&mut canvas.machine, entry, [0, 77, y]).unwrap();
+                prop_assert_eq!(registers.x, 77);
+                y = registers.y;
+            }
+            pen = ((pen.0 + i32::from(!is_down)) % 280, (pen.1 + i32::from(is_down)) % 192);
+            canvas.plot(pen);
+        }
+        prop_assert_eq!(canvas.first_wrong_byte(), None);
+        if elsewhere.is_none() {
+            call(&mut canvas.machine, 0xF5CB, [0; 3]).unwrap();
+            prop_assert_eq!(canvas.last_coordinates(), pen);
+        }
+    }
+
+    #[test]
+    fn a_relative_line_starts_at_the_pen(colour in 0u8..8, a in dot(), b in dot()) {
+        let (from, to) = ((a.0.min(b.0), a.1.min(b.1)), (a.0.max(b.0), a.1.max(b.1)));
+        let (across, down) = (to.0 - from.0, to.1 - from.1);
+        let mut canvas = Canvas::new(false, colour);
+        canvas.call_at(0xF411, from);
+        call(&mut canvas.machine, 0xF530, [across as u8, (across >> 8) as u8, down as u8]).unwrap();
+        canvas.line(from, to);
+        prop_assert_eq!(canvas.first_wrong_byte(), None);
     }
 
     #[test]
@@ -202,9 +258,20 @@ fn a_page_fills_with_the_colour_last_plotted_or_with_black() {
         call(&mut canvas.machine, 0xF3F6, [0; 3]).unwrap();
         canvas.expected = (0..PAGE_SIZE).map(|i| canvas.pattern(i % 2 == 1)).collect();
         assert_eq!(canvas.first_wrong_byte(), None, "colour {colour}");
-        call(&mut canvas.machine, 0xF3F2, [0; 3]).unwrap();
-        canvas.expected.fill(0);
-        assert_eq!(canvas.first_wrong_byte(), None);
+        let filled = std::mem::replace(&mut canvas.expected, vec![0; PAGE_SIZE]);
+        let registers = call(&mut canvas.machine, 0xF3F2, [9; 3]).unwrap();
+        assert_eq!(
+            (registers.a, registers.x, canvas.first_wrong_byte()),
+            (0, 9, None)
+        );
+        call(
+            &mut canvas.machine,
+            0xF3F4,
+            [PATTERNS[usize::from(colour)], 0, 0],
+        )
+        .unwrap();
+        canvas.expected = filled;
+        assert_eq!(canvas.first_wrong_byte(), None, "colour {colour}");
     }
 }
 
@@ -213,11 +280,42 @@ fn each_page_is_shown_and_cleared() {
     for (second_page, address) in [(false, 0xF3E2), (true, 0xF3D8)] {
         let mut canvas = Canvas::new(second_page, 3);
         canvas.machine.poke(0xE6, &[0x60]);
-        call(&mut canvas.machine, address, [0; 3]).unwrap();
+        let registers = call(&mut canvas.machine, address, [9; 3]).unwrap();
+        assert_eq!((registers.a, registers.x), (0, 9));
         canvas.expected.fill(0);
         assert_eq!(canvas.first_wrong_byte(), None);
         let video = canvas.machine.video_switches();
         let switches = [video.text, video.hires, video.page2, video.mixed];
         assert_eq!(switches, [false, true, second_page, !second_page]);
+    }
+}
+
+#[test]
+fn a_page_can_be_cleared_unseen_or_shown_uncleared() {
+    for (entry, a, cleared, mixed) in [
+        (0xF3DE, 0, 0x4000..0x6000, false),
+        (0xF3E4, 0x60, 0x6000..0x8000, true),
+        (0xF3E4, 0xF3, 0..0, true),
+    ] {
+        let mut machine = ready();
+        machine.poke(0x800, &[1; 0xB800]);
+        call(&mut machine, entry, [a, 0, 0]).unwrap();
+        let is_right = |address| (machine.peek(address) == 0) == cleared.contains(&address);
+        assert!((0x800..0xC000).all(is_right), "{entry:X}");
+        let video = machine.video_switches();
+        assert_eq!(
+            [video.text, video.hires, video.page2, video.mixed],
+            [false, true, false, mixed]
+        );
+    }
+}
+
+#[test]
+fn a_colour_from_8_up_is_refused() {
+    let mut machine = ready();
+    for colour in 0..=255 {
+        let set = call(&mut machine, 0xF6EC, [0, colour, 0]).map(|_| machine.peek(0xE4));
+        let pattern = PATTERNS.get(usize::from(colour)).copied();
+        assert_eq!(set, pattern.ok_or(ArithmeticError::IllegalQuantity));
     }
 }

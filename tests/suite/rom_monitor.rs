@@ -1,5 +1,8 @@
 //! The Monitor's entry points, called as programs call them, and what no recorded case can show.
 
+mod card;
+mod screen;
+
 use xval::cpu::Registers;
 use xval::machine::{Config, Machine, Rom, Stop, text};
 use xval::rom;
@@ -7,8 +10,12 @@ use xval::rom;
 const CALLER: u16 = 0x0300;
 const COUT1: u16 = 0xFDF0;
 
+/// The address of an entry point, given as a name or as `$FC95`.
 fn entry(name: &str) -> u16 {
-    rom::address_of(name).unwrap()
+    match name.strip_prefix('$') {
+        Some(digits) => u16::from_str_radix(digits, 16).unwrap(),
+        None => rom::address_of(name).unwrap(),
+    }
 }
 
 fn jump(machine: &mut Machine, pc: u16) {
@@ -73,8 +80,8 @@ fn command(machine: &mut Machine, keys: &str) -> String {
 
 #[test]
 fn routines_keep_the_registers_that_callers_rely_on() {
-    let keep_x_and_y = "PLOT VLINE NXTCOL SETCOL SCRN PRNTYX PRNTAX PRNTX TABV SETPWRC VTAB VTABZ WAIT PRBYTE PRHEX COUT1 PRERR BELL INIT SETTXT";
-    let keep_x = "HLINE CLRSCR CLRTOP PREAD SETGR BELL1 BELL2 ADVANCE UP CLREOP CLREOL HOME SCROLL CROUT1 CROUT SETINV SETNORM MOVE VERIFY";
+    let keep_x_and_y = "PLOT VLINE NXTCOL SETCOL SCRN PRNTYX PRNTAX PRNTX TABV SETPWRC VTAB VTABZ WAIT PRBYTE PRHEX COUT1 PRERR BELL INIT SETTXT $FB36 $F80E GBASCALC BASCALC";
+    let keep_x = "HLINE CLRSCR CLRTOP PREAD SETGR BELL1 BELL2 ADVANCE UP CLREOP CLREOL HOME SCROLL CROUT1 CROUT SETINV SETNORM MOVE VERIFY $FBF0 $FBFD $FC95 $FC9E";
     let mut machine = monitor();
     for (names, kept) in [
         (keep_x_and_y, 1..3),
@@ -258,5 +265,46 @@ fn the_machine_is_known_for_a_ii_plus() {
     assert_eq!(
         [0xFB1E, 0xFBB3, 0xFBC0, 0xFE1F, 0xFF58].map(|address| machine.peek(address)),
         [0xAD, 0xEA, 0xEA, 0x60, 0x60]
+    );
+}
+
+#[test]
+fn registers_are_shown_whatever_y_holds() {
+    let mut machine = monitor();
+    machine.poke(0x45, &[0x12, 0x34, 0x56, 0x78, 0x9A]);
+    for name in ["$FAD7", "$FEBF"] {
+        begin_call(&mut machine, name, [1, 2, 200]);
+        assert_eq!(output(&mut machine), "\n A=12 X=34 Y=56 P=78 S=9A");
+    }
+}
+
+#[test]
+fn a_listing_starts_at_the_typed_address_only_if_x_says_so() {
+    let mut machine = monitor();
+    machine.poke(0x1000, &[0xEA; 0x2000]);
+    for (name, x, start) in [
+        ("$FE5E", 0, 0x10F8),
+        ("$FE5E", 1, 0x2345),
+        ("$FE5E", 200, 0x2345),
+        ("$FE61", 1, 0x10F8),
+    ] {
+        machine.poke(0x3A, &[0xF8, 0x10, 0x45, 0x23]);
+        begin_call(&mut machine, name, [0, x, 9]);
+        let listing = output(&mut machine);
+        assert!(listing.starts_with(&format!("\n{start:04X}-")), "{listing}");
+        assert_eq!(listing.matches("NOP").count(), 20);
+        assert_eq!(machine.peek_word(0x3A), start + 20);
+    }
+}
+
+#[test]
+fn a_line_can_be_read_on_from_any_index() {
+    let mut machine = monitor();
+    machine.poke(0x200, b"\xB1\xB0\xA0");
+    machine.type_keys("\x08\x085 rem\n");
+    assert_eq!(call(&mut machine, "$FD75", [0, 3, 0])[1], 6);
+    assert_eq!(
+        machine.memory()[0x200..0x207],
+        b"15 REM\r".map(|key| key | 0x80)
     );
 }

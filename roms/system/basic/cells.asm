@@ -32,6 +32,7 @@ HANDLER_TEXT     = $F4    ; the line number after ONERR GOTO
 WARM_START_JUMP  = $00
 USR_JUMP         = $0A
 VALUE_TYPE       = $11    ; $FF string, 0 number
+INTEGER_FLAG     = $12    ; $80 after PTRGET has found an integer
 LINE_NUMBER      = $50
 ADDRESS          = $50    ; the same pair, when it holds an address
 VARIABLE_NAME    = $81    ; bit 7 of its bytes: real 0,0; integer 1,1; string 0,1; function 1,0
@@ -54,6 +55,11 @@ COPY_FROM        = $5E
 COPY_TO          = $71
 SPACE_WANTED     = $53    ; the pair that STRINGS_START must not be below
 
+; The arguments of move_block_up, which only machine code calls
+BLOCK_START      = $9B
+BLOCK_END        = $96
+BLOCK_TARGET     = $94
+
 ; Assignment, READ, INPUT and GET
 TARGET           = $85    ; where the value goes
 TARGET_TYPE      = $87
@@ -65,7 +71,7 @@ ITEM_SOURCE      = $15
 ARRAY_POINTER    = $9B
 DECLARING        = $10    ; bit 7: in DIM
 DIMENSIONS       = $0F
-ELEMENT_SIZE     = $12
+ELEMENT_SIZE     = $99
 FACTOR           = $13    ; a pair
 
 ; The string collector. It may run in the midst of most routines, so it has cells of its own.

@@ -5,10 +5,13 @@ ERROR_NEXT_WITHOUT_FOR     = 0
 ERROR_SYNTAX               = 16
 ERROR_RETURN_WITHOUT_GOSUB = 22
 ERROR_OUT_OF_DATA          = 42
+ERROR_ILLEGAL_QUANTITY     = 53
+ERROR_OVERFLOW             = 69
 ERROR_OUT_OF_MEMORY        = 77
 ERROR_UNDEFINED_STATEMENT  = 90
 ERROR_BAD_SUBSCRIPT        = 107
 ERROR_REDIMENSIONED_ARRAY  = 120
+ERROR_DIVISION_BY_ZERO     = 133
 ERROR_ILLEGAL_DIRECT       = 149
 ERROR_TYPE_MISMATCH        = 163
 ERROR_STRING_TOO_LONG      = 176
@@ -20,6 +23,7 @@ ERROR_BAD_REPLY            = 254
 ERROR_CONTROL_C            = 255
 
 ; ---- error_messages
+; In the order of the codes above.
 error_messages:
     spell "NEXT WITHOUT FOR"
     spell "SYNTAX"
@@ -53,17 +57,24 @@ print_remark:
 
 #piece
 ; ---- remarks
+; The other things that the interpreter says.
 remarks:
-.error:   spell " ERROR\x07"
-.break:   spell "\rBREAK\x07"
-.in:      spell " IN "
-.reenter: spell "?REENTER\r"
-.extra:   spell "?EXTRA IGNORED\r"
+.error:
+    spell " ERROR\x07"
+.break:
+    spell "\rBREAK\x07"
+.in:
+    spell " IN "
+.reenter:
+    spell "?REENTER\r"
+.extra:
+    spell "?EXTRA IGNORED\r"
 
 #piece
 ; ---- out_of_memory (MEMERR, $D410), raise_error (ERROR, $D412)
 ; Goes to the ONERR handler, or reports the error, drops all loops and subroutines, and prompts.
 ; In:    X the code, at raise_error
+; Out:   never returns
 #entry $D410 MEMERR
 out_of_memory:
     ldx #ERROR_OUT_OF_MEMORY
@@ -85,6 +96,7 @@ raise_error:
 ; ---- report_and_prompt
 ; Prints a remark and, in a program, the line's number; then prompts.
 ; In:    X the remark
+; Out:   never returns
 report_and_prompt:
     jsr print_remark
     ldx CURRENT_LINE + 1

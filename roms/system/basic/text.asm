@@ -1,7 +1,8 @@
 ; Reading the program text.
 
-; ---- expect_close (CHKCLS, by way of $DEB8), expect_open (CHKOPN, by way of $DEBB)
+; ---- expect_close, expect_open
 ; As `expect`, for a parenthesis.
+; Uses:  A, Y
 expect_close:
     lda #")"
     skip2
@@ -10,13 +11,19 @@ expect_open:
     jmp expect
 
 #piece
+; ---- expect_close_entry (CHKCLS, $DEB8), expect_open_entry (CHKOPN, $DEBB)
+; As expect_close and expect_open, for machine code.
+; Uses:  A, Y
 #entry $DEB8 CHKCLS
+expect_close_entry:
     jmp expect_close
 #entry $DEBB CHKOPN
+expect_open_entry:
     jmp expect_open
 
 ; ---- expect_comma (CHKCOM, $DEBE), expect (SYNCHR, $DEC0)
-; Steps over a comma, or the byte in A, which must come next.
+; Steps over a comma, or another byte, which must come next.
+; In:    A the byte, at expect
 ; Out:   as CHRGET
 ; Uses:  A, Y
 #entry $DEBE CHKCOM
@@ -30,6 +37,8 @@ expect:
     jmp CHRGET
 
 ; ---- syntax_error ($DEC9)
+; Raises SYNTAX.
+; Out:   never returns
 #entry $DEC9
 syntax_error:
     ldx #ERROR_SYNTAX
@@ -67,8 +76,9 @@ skip_line:
     ; falls through
 
 ; ---- advance_text
-; Adds Y to the text pointer.
-; Uses:  A
+; Moves the text pointer on.
+; In:    Y the distance; or A, at .by_a
+; Uses:  A, TEXT_POINTER
 advance_text:
     tya
 .by_a:
@@ -81,11 +91,12 @@ advance_text:
     inc TEXT_POINTER + 1
     rts
 
+#piece
 ; ---- pass_line_header
 ; Moves the text pointer from a line's 0 to just before the text of the next.
 ; In:    Y = 2
 ; Out:   Y:X that line's number
-; Uses:  A
+; Uses:  A, X, Y
 pass_line_header:
     iny
     lda (TEXT_POINTER),y
@@ -94,7 +105,7 @@ pass_line_header:
     lda (TEXT_POINTER),y
     tay
     lda #4
-    bne advance_text.by_a       ; always
+    jmp advance_text.by_a
 
 #piece
 ; ---- read_line_number (LINGET, $DA0C)
@@ -137,7 +148,8 @@ read_line_number:
 
 #piece
 ; ---- find_line (FNDLIN, $D61A), find_line_from
-; Finds the first line numbered LINE_NUMBER or higher, from the start or from the line at X:A.
+; Finds the first line numbered LINE_NUMBER or higher.
+; In:    X:A the line to begin at, at find_line_from
 ; Out:   LINE_POINTER, at the final link if there is none; carry set if the number is equal
 ; Uses:  A, X, Y
 #entry $D61A FNDLIN

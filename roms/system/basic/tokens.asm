@@ -38,7 +38,7 @@ TOKEN_MID     = $EA
 ; ---- keywords
 ; In token order from $80. A zero ends the table.
 keywords:
-    spell "END"             ; $80
+    spell "END"                 ; $80
     spell "FOR"
     spell "NEXT"
     spell "DATA"
@@ -46,7 +46,7 @@ keywords:
     spell "DEL"
     spell "DIM"
     spell "READ"
-    spell "GR"              ; $88
+    spell "GR"                  ; $88
     spell "TEXT"
     spell "PR#"
     spell "IN#"
@@ -54,7 +54,7 @@ keywords:
     spell "PLOT"
     spell "HLIN"
     spell "VLIN"
-    spell "HGR2"            ; $90
+    spell "HGR2"                ; $90
     spell "HGR"
     spell "HCOLOR="
     spell "HPLOT"
@@ -62,7 +62,7 @@ keywords:
     spell "XDRAW"
     spell "HTAB"
     spell "HOME"
-    spell "ROT="            ; $98
+    spell "ROT="                ; $98
     spell "SCALE="
     spell "SHLOAD"
     spell "TRACE"
@@ -70,7 +70,7 @@ keywords:
     spell "NORMAL"
     spell "INVERSE"
     spell "FLASH"
-    spell "COLOR="          ; $A0
+    spell "COLOR="              ; $A0
     spell "POP"
     spell "VTAB"
     spell "HIMEM:"
@@ -78,7 +78,7 @@ keywords:
     spell "ONERR"
     spell "RESUME"
     spell "RECALL"
-    spell "STORE"           ; $A8
+    spell "STORE"               ; $A8
     spell "SPEED="
     spell "LET"
     spell "GOTO"
@@ -86,7 +86,7 @@ keywords:
     spell "IF"
     spell "RESTORE"
     spell "&"
-    spell "GOSUB"           ; $B0
+    spell "GOSUB"               ; $B0
     spell "RETURN"
     spell "REM"
     spell "STOP"
@@ -94,7 +94,7 @@ keywords:
     spell "WAIT"
     spell "LOAD"
     spell "SAVE"
-    spell "DEF"             ; $B8
+    spell "DEF"                 ; $B8
     spell "POKE"
     spell "PRINT"
     spell "CONT"
@@ -102,7 +102,7 @@ keywords:
     spell "CLEAR"
     spell "GET"
     spell "NEW"
-    spell "TAB("            ; $C0
+    spell "TAB("                ; $C0
     spell "TO"
     spell "FN"
     spell "SPC("
@@ -110,7 +110,7 @@ keywords:
     spell "AT"
     spell "NOT"
     spell "STEP"
-    spell "+"               ; $C8
+    spell "+"                   ; $C8
     spell "-"
     spell "*"
     spell "/"
@@ -118,7 +118,7 @@ keywords:
     spell "AND"
     spell "OR"
     spell ">"
-    spell "="               ; $D0
+    spell "="                   ; $D0
     spell "<"
     spell "SGN"
     spell "INT"
@@ -126,7 +126,7 @@ keywords:
     spell "USR"
     spell "FRE"
     spell "SCRN("
-    spell "PDL"             ; $D8
+    spell "PDL"                 ; $D8
     spell "POS"
     spell "SQR"
     spell "RND"
@@ -134,7 +134,7 @@ keywords:
     spell "EXP"
     spell "COS"
     spell "SIN"
-    spell "TAN"             ; $E0
+    spell "TAN"                 ; $E0
     spell "ATN"
     spell "PEEK"
     spell "LEN"
@@ -142,7 +142,7 @@ keywords:
     spell "VAL"
     spell "ASC"
     spell "CHR$"
-    spell "LEFT$"           ; $E8
+    spell "LEFT$"               ; $E8
     spell "RIGHT$"
     spell "MID$"
     byte 0
@@ -155,7 +155,7 @@ statement_routines:
     word statement_end - 1
     word statement_for - 1
     word statement_next - 1
-    word skip_statement - 1         ; DATA
+    word skip_statement - 1                     ; DATA
     word statement_input - 1
     word statement_del - 1
     word statement_dim - 1
@@ -168,8 +168,8 @@ statement_routines:
     word statement_plot - 1
     word statement_hlin - 1
     word statement_vlin - 1
-    word hires_page_2 - 1           ; HGR2
-    word hires_page_1 - 1           ; HGR
+    word hires_page_2 - 1                       ; HGR2
+    word hires_page_1 - 1                       ; HGR
     word statement_hcolor - 1
     word statement_hplot - 1
     word statement_draw - 1
@@ -199,10 +199,10 @@ statement_routines:
     word statement_run - 1
     word statement_if - 1
     word statement_restore - 1
-    word AMPERSAND_JUMP - 1         ; &
+    word AMPERSAND_JUMP - 1                     ; &
     word statement_gosub - 1
     word statement_return - 1
-    word skip_line - 1              ; REM
+    word skip_line - 1                          ; REM
     word statement_stop - 1
     word statement_on - 1
     word statement_wait - 1

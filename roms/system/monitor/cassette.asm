@@ -5,133 +5,135 @@
 
 ; ---- write_tape (WRITE, $FECD)
 ; Records RANGE_START to RANGE_END, and beeps.
-; Uses:  A, X, Y, RANGE_START, TAPE_SUM
+; Uses:  A, X, Y, TAPE_SUM
 #entry $FECD WRITE
 write_tape:
-    lda #60                 ; times 256 half-cycles
-    sta TAPE_SUM
-    ldx #0
+    lda #60                     ; A:X counts half-cycles, and the low byte may start anywhere
 .tone:
     ldy #128
     jsr write_half_cycle
     dex
     bne .tone
-    dec TAPE_SUM
-    bne .tone
-    dec TAPE_SUM            ; from 0 to $FF
+    sbc #1
+    bpl .tone
+    sta TAPE_SUM                ; $FF
     ldy #34
     jsr write_half_cycle
-    ldy #47
-    jsr write_half_cycle
-    jmp write_tape_bytes
-
-#piece
-write_tape_bytes:
+    jsr write_half_bit          ; the carry is clear
+.byte:
     lda (RANGE_START,x)
     jsr write_tape_byte
     jsr step_range
-    bcs write_tape_bytes
+    bcs .byte
     lda TAPE_SUM
     jsr write_tape_byte
     jmp print_bell
 
-; ---- write_tape_byte
-; In:    A = the byte, which is also added to TAPE_SUM
-; Uses:  A, Y
 #piece
+; ---- write_tape_byte
+; Records a byte, and adds it to TAPE_SUM.
+; In:    A the byte
+; Uses:  A, Y
 write_tape_byte:
     tay
     eor TAPE_SUM
     sta TAPE_SUM
     tya
-    sec                     ; a marker, which is the last 1 to leave
+    sec                         ; a marker, which is the last 1 to leave
     rol
 .bit:
-    jsr .half
-    jsr .half
+    jsr write_half_bit
+    jsr write_half_bit
     asl
     bne .bit
     rts
-.half:
-    ldy #96
-    bcs write_half_cycle
-    ldy #46                 ; falls through
 
+#piece
+; ---- write_half_bit
+; As write_half_cycle, for the time that a bit asks.
+; In:    the carry the bit, which is kept
+; Uses:  Y
+write_half_bit:
+    ldy #95
+    bcs .timed
+    ldy #45
+.timed:
+    jmp write_half_cycle
+
+#piece
 ; ---- write_half_cycle
-; Waits 5Y cycles and flips the output. Keeps the carry.
+; Waits, and flips the output.
+; In:    Y the time, in units of 5 cycles
+; Uses:  Y
 write_half_cycle:
     dey
     bne write_half_cycle
     bit CASSETTE_OUT
     rts
 
-; ---- read_tape (READ, $FEFD)
-; Waits for a record and reads it into RANGE_START to RANGE_END. Beeps, after ERR if its sum is wrong.
-; Uses:  A, X, Y, RANGE_START, TAPE_SUM
 #piece
+; ---- read_tape (READ, $FEFD)
+; Waits for a record and reads it into RANGE_START to RANGE_END. Beeps, after ERR if its sum is
+; wrong.
+; Uses:  A, X, Y, TAPE_SUM
 #entry $FEFD READ
 read_tape:
-    ldx #0
-.tone:                      ; 256 long half-cycles in a row are the tone, and not data or noise
+    lda #255                    ; 256 long half-cycles in a row are the tone, and not data or noise
+.tone:
     jsr time_half_cycle
-    cpy #58
+    cpy #47
     bcc read_tape
-    dex
-    bne .tone
+    sbc #1
+    bcs .tone
+    sta TAPE_SUM                ; $FF
 .start:
     jsr time_half_cycle
-    cpy #45
+    cpy #36
     bcs .start
     jsr time_half_cycle
-    lda #$FF
-    sta TAPE_SUM
-    jmp read_tape_bytes
-
-#piece
-read_tape_bytes:
+.byte:
     jsr read_tape_byte
+    ldx #0
     sta (RANGE_START,x)
     eor TAPE_SUM
     sta TAPE_SUM
     jsr step_range
-    bcs read_tape_bytes
+    bcs .byte
     jsr read_tape_byte
     cmp TAPE_SUM
-    beq .good
-    jmp print_err
-.good:
-    jmp print_bell
+    beq print_bell              ; else falls through to print_err
+#at $FF2D
 
-; ---- read_tape_byte
-; Out:   A
-; Uses:  Y
 #piece
+; ---- read_tape_byte
+; Reads eight bits.
+; Out:   A the byte
+; Uses:  A, X, Y
 read_tape_byte:
-    lda #1                  ; a marker that falls out after eight bits
+    lda #1                      ; a marker that falls out after eight bits
 .bit:
     jsr time_half_cycle
     jsr time_half_cycle.onwards
-    cpy #76                 ; midway between a 0 and a 1
+    cpy #59                     ; midway between a 0 and a 1
     rol
     bcc .bit
     rts
 
-; ---- time_half_cycle
-; Waits for the input to change.
-; Out:   Y = the time, in units of 9 cycles
 #piece
+; ---- time_half_cycle
+; Waits for the input to change. Entered at .onwards, it adds to the last time.
+; Out:   Y the time, in units of 11 cycles
+; Uses:  X, Y
+; Keeps: A
 time_half_cycle:
     ldy #0
 .onwards:
-    bit CASSETTE_IN
-    bmi .high
-.low:
+    pha
+    ldx CASSETTE_IN
+.same:
     iny
-    bit CASSETTE_IN
-    bpl .low
-    rts
-.high:
-    iny
-    bit CASSETTE_IN
-    bmi .high
+    txa
+    eor CASSETTE_IN
+    bpl .same
+    pla
     rts

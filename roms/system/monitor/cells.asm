@@ -1,4 +1,8 @@
 ; The Monitor's memory cells, and the hardware.
+;
+; Programs copy $F800-$FFFF to the language card and put something else beneath it, such as
+; Integer BASIC. So the Monitor keeps to those 2K and to the cells below $50, and knows only the
+; two addresses that start a BASIC. It has a few bytes to spare, and is written for size.
 
 WINDOW_LEFT    = $20
 WINDOW_WIDTH   = $21
@@ -11,14 +15,14 @@ TEXT_ROW       = $28    ; 2 bytes: the address of the cursor's row, plus the win
 SCROLL_ROW     = $2A    ; 2 bytes: the row being filled by a scroll
 LAST_COLUMN    = $2C    ; where HLINE ends
 LAST_ROW       = $2D    ; where VLINE ends
-MONITOR_TEMP   = $2E    ; scratch that no routine holds across a call
+BLOCK_MASK     = $2E    ; $0F or $F0: the half of a lo-res byte that a plot changes
 OPERAND_LENGTH = $2F    ; an instruction's length, less 1
 BLOCK_COLOUR   = $30    ; the lo-res colour, in both nibbles
 COMMAND_MODE   = $31    ; the last of : . + - on a command line, or 0
 VIDEO_MASK     = $32    ; $FF normal, $7F flashing, $3F inverse
 PROMPT         = $33
 COMMAND_INDEX  = $34    ; the next character of the command line
-OUTPUT_KEPT_Y  = $35
+OUTPUT_KEPT_Y  = $35    ; hooks keep Y here too, so nothing that COUT1 calls may change it
 OUTPUT_HOOK    = $36    ; 2 bytes (CSW)
 INPUT_HOOK     = $38    ; 2 bytes (KSW)
 MONITOR_PC     = $3A    ; 2 bytes
@@ -35,11 +39,11 @@ KEY_WAIT_COUNT = $4E    ; 2 bytes, which programs take as a random seed
 
 ; Cells that serve a second purpose.
 SLOT_POINTER   = $00    ; 2 bytes, at power-on only
-OTHER_NIBBLE   = $2A    ; the half of a lo-res byte that a plot leaves alone
+MONITOR_TEMP   = $35
 LISTED_OPCODE  = $2C
-OPERAND_FORM   = $2D
+OPERAND_FORM   = $2E
 NAME_BITS_LOW  = $2C
-NAME_BITS_HIGH = $44
+NAME_BITS_HIGH = $2D
 TAPE_SUM       = $2E
 
 ; Keys and screen characters have bit 7 set.
@@ -56,6 +60,7 @@ KEY_ESCAPE      = $9B
 KEY_SPACE       = $A0
 
 INPUT_BUFFER     = $0200
+TEXT_PAGE        = $0400
 BREAK_VECTOR     = $03F0
 RESET_VECTOR     = $03F2
 RESET_CHECK      = $03F4    ; the vector's high byte XOR $A5, when it is valid
@@ -81,3 +86,5 @@ CASSETTE_IN      = $C060
 PADDLES          = $C064
 PADDLE_TRIGGER   = $C070
 RELEASE_CARD_ROM = $CFFF
+BASIC_COLD_ENTRY = $E000
+BASIC_WARM_ENTRY = $E003

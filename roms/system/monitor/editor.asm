@@ -1,10 +1,21 @@
 ; The line editor.
 
-; ---- read_fresh_line (GETLNZ, $FD67), read_prompted_line (GETLN, $FD6A), read_typed_line (GETLN1, $FD6F)
-; Reads a line into INPUT_BUFFER: after a RETURN and the prompt, the prompt, or nothing.
-; Disk systems watch the typing from the hooks, and take X as the index of the latest key.
-; Out:   X = the length, which is the index of the closing RETURN
-; Uses:  A, Y, and as show_character
+; ---- await_return ($FD5A)
+; Reads keys, with their echo, until RETURN. They go far enough into INPUT_BUFFER to spare a direct
+; command, which runs from there.
+; Uses:  A, X, Y
+#entry $FD5A
+await_return:
+    ldx #160
+    bne read_more_keys          ; always
+
+#piece
+; ---- read_fresh_line (GETLNZ, $FD67), read_prompted_line (GETLN, $FD6A)
+; Reads a line into INPUT_BUFFER: after a RETURN and the prompt, or the prompt alone; with
+; neither, at read_typed_line (GETLN1, $FD6F); or on from index X, at read_more_keys (NXTCHAR,
+; $FD75). Disk systems watch the typing from the hooks, and take X as the index of the latest key.
+; Out:   X the length, which is the index of the closing RETURN
+; Uses:  A, X, Y
 #entry $FD67 GETLNZ
 read_fresh_line:
     jsr print_return_key
@@ -14,41 +25,48 @@ read_prompted_line:
     jsr print_character
 #entry $FD6F GETLN1
 read_typed_line:
-    ldx #-1
+    ldx #0
+    skip1
 .forward:
     inx
-.key:
+    skip1
+.back:
+    dex
+#entry $FD75 NXTCHAR
+read_more_keys:
     jsr read_key_past_escapes
+    ldy CURSOR_COLUMN
     cmp #KEY_RIGHT
     bne .typed
-    ldy CURSOR_COLUMN       ; the right arrow retypes what is under the cursor
-    lda (TEXT_ROW),y
+    lda (TEXT_ROW),y            ; the right arrow retypes what is under the cursor
 .typed:
     cmp #$E0
     bcc .folded
     sbc #"a" - "A"
 .folded:
     sta INPUT_BUFFER,x
-    tay
-    cpy #KEY_RETURN
-    bne echo_and_edit       ; else falls through
+    bne echo_and_edit           ; always
 
 ; ---- finish_row (CROUT1, $FD8B), print_return_key (CROUT, $FD8E)
-; Prints a RETURN; finish_row first blanks the rest of the row.
-; Uses:  A, and Y in finish_row
+; Prints a RETURN. finish_row first blanks the rest of the row, and only it changes Y.
+; Uses:  A, Y
 #entry $FD8B CROUT1
 finish_row:
     jsr clear_to_row_end
 #entry $FD8E CROUT
 print_return_key:
     lda #KEY_RETURN
-    bmi print_character     ; always
+    bmi print_character         ; always
 
 ; ---- echo_and_edit
-; The rest of the editor's loop, for every key but RETURN.
-; In:    Y = the key, already stored at index X
+; The rest of the editor's loop.
+; In:    A the key, already stored at index X
+; Uses:  A, X, Y, VIDEO_MASK
 echo_and_edit:
-    lda VIDEO_MASK          ; typing shows as normal text, even under INVERSE
+    tay
+    cpy #KEY_RETURN
+    beq finish_row
+    lda VIDEO_MASK              ; typing shows as normal text, even under INVERSE
     pha
     tya
     jsr set_normal_video
@@ -56,21 +74,20 @@ echo_and_edit:
     pla
     sta VIDEO_MASK
     ldy INPUT_BUFFER,x
+    cpy #KEY_LEFT
+    beq .left
     cpy #KEY_CONTROL_X
     beq .cancel
-    cpy #KEY_LEFT
-    bne .keep
-    txa
-    beq read_fresh_line
-    dex
-    bcs read_typed_line.key ; always
-.keep:
     cpx #248
     bcc read_typed_line.forward
-    jsr print_bell          ; the buffer is nearly full
-    cpx #255
-    bne read_typed_line.forward
+    jsr print_bell              ; the buffer is nearly full
+    inx
+    bne read_more_keys
 .cancel:
-    lda #$DC                ; a backslash
+    ldx #0
+    lda #$DC                    ; a backslash
     jsr print_character
-    jmp read_fresh_line
+.left:
+    txa
+    bne read_typed_line.back
+    beq read_fresh_line         ; always

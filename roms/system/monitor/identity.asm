@@ -1,23 +1,28 @@
-; Single bytes that programs look for, and the processor's vectors.
+; Bytes that programs look for, and the processor's vectors.
 
-; With $AD at $FB1E, these two say that the machine is a II+.
+; ---- model_byte
+; With revision_byte, and $AD at $FB1E, this says that the machine is a II+.
 #at $FBB3
-    byte $EA
-#piece
-#at $FBC0
+model_byte:
     byte $EA
 
+#piece
+; ---- revision_byte
+; Tells later models apart.
+#at $FBC0
+revision_byte:
+    byte $EA
+
+#piece
+; ---- machine_name
 ; Early versions of ProDOS are reported to refuse a machine without this name.
-#piece optional
 #at $FB09
 machine_name:
     #d64 "APPLE ][" | 0x8080808080808080
 
-; Cards call a known RTS to learn their slot from the stack. The other is at $FF58.
 #piece
-#entry $FE1F
-    rts
-
-#piece
+; ---- processor_vectors
+; Where the 6502 goes on an NMI, on Reset, and on an IRQ or BRK.
 #at $FFFA
+processor_vectors:
     word NMI_JUMP, reset, interrupt

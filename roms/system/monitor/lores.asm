@@ -1,33 +1,34 @@
 ; Lo-res graphics. A byte of text page 1 holds two blocks, the upper in its low nibble.
 
-; ---- plot_block (PLOT, $F800)
-; Colours one block.
-; In:    A = row, Y = column
-; Out:   carry clear
-; Uses:  A, BLOCK_ROW, OTHER_NIBBLE, MONITOR_TEMP
+; ---- plot_block (PLOT, $F800), plot_in_same_row (PLOT1, $F80E)
+; Colours one block; or another in the row that BLOCK_ROW and BLOCK_MASK describe.
+; In:    A the row, at plot_block; Y the column
+; Out:   BLOCK_ROW, BLOCK_MASK and a clear carry, from plot_block
+; Uses:  A
 #entry $F800 PLOT
 plot_block:
     lsr
     pha
-    lda #$0F
-    bcs .chosen
     lda #$F0
+    bcs .chosen
+    lda #$0F
 .chosen:
-    sta OTHER_NIBBLE
+    sta BLOCK_MASK
     pla
     jsr block_row_address
+#entry $F80E PLOT1
 plot_in_same_row:
-    lda BLOCK_COLOUR        ; start from the colour, and take back the neighbour's half
-    eor (BLOCK_ROW),y
-    and OTHER_NIBBLE
-    eor BLOCK_COLOUR
+    lda BLOCK_COLOUR
+    eor (BLOCK_ROW),y           ; the bits that differ,
+    and BLOCK_MASK              ; in this block only,
+    eor (BLOCK_ROW),y           ; are flipped
     sta (BLOCK_ROW),y
     rts
 
 ; ---- plot_across (HLINE, $F819)
 ; Draws a horizontal line of at least one block.
-; In:    A = row, Y = first column, LAST_COLUMN
-; Uses:  Y, and as plot_block
+; In:    A the row; Y the first column; LAST_COLUMN
+; Uses:  A, Y
 #entry $F819 HLINE
 plot_across:
     jsr plot_block
@@ -38,10 +39,10 @@ plot_across:
     bcc .column
     rts
 
-; ---- plot_down (VLINE, $F828)
-; Draws a vertical line of at least one block.
-; In:    A = first row, Y = column, LAST_ROW
-; Uses:  as plot_block
+; ---- plot_down (VLINE, $F828), plot_next_row
+; Draws a vertical line of at least one block. Its loop comes round by plot_next_row.
+; In:    A the first row; Y the column; LAST_ROW
+; Uses:  A
 plot_next_row:
     pla
     adc #1
@@ -51,30 +52,34 @@ plot_down:
     bcs plot_block
     pha
     jsr plot_block
-    bcc plot_next_row       ; always
+    bcc plot_next_row           ; always
 
 ; ---- clear_all_blocks (CLRSCR, $F832), clear_top_blocks (CLRTOP, $F836)
 ; Blackens all 48 rows, or the top 40, and makes black the colour.
-; Uses:  A, Y, BLOCK_ROW, MONITOR_TEMP
+; Uses:  A, Y
 #entry $F832 CLRSCR
 clear_all_blocks:
     lda #23
-    bpl clear_blocks_upwards
+    bpl clear_top_blocks.row    ; always
 #entry $F836 CLRTOP
 clear_top_blocks:
     lda #19
-clear_blocks_upwards:
+.row:
     pha
-    jsr blacken_text_row
+    jsr block_row_address
+    ldy #39
+    jsr blacken_row
     pla
-    sbc #0                  ; the carry is clear, so this takes 1
-    bpl clear_blocks_upwards
+    sbc #0                      ; the carry is clear, so this takes 1
+    bpl .row
     rts
 
 #piece
-blacken_text_row:
-    jsr block_row_address
-    ldy #39
+; ---- blacken_row
+; Makes black the colour, and puts it in both halves of BLOCK_ROW.
+; In:    Y the last column
+; Uses:  A, Y, BLOCK_COLOUR
+blacken_row:
     lda #0
     sta BLOCK_COLOUR
 .column:
@@ -83,20 +88,20 @@ blacken_text_row:
     bpl .column
     rts
 
+#piece
 ; ---- next_block_colour (NXTCOL, $F85F), set_block_colour (SETCOL, $F864)
 ; Adds 3 to the colour, or sets it.
-; In:    A = the colour, modulo 16 (set_block_colour only)
-; Uses:  A, MONITOR_TEMP
-#piece
+; In:    A the colour, modulo 16, at set_block_colour
+; Uses:  A, BLOCK_COLOUR, MONITOR_TEMP
 #entry $F85F NXTCOL
 next_block_colour:
     clc
     lda #3
-    adc BLOCK_COLOUR        ; falls through
+    adc BLOCK_COLOUR            ; falls through
 #entry $F864 SETCOL
 set_block_colour:
     and #$0F
-    sta MONITOR_TEMP        ; times 17 fills both nibbles
+    sta MONITOR_TEMP            ; times 17 fills both nibbles
     asl
     asl
     asl
@@ -107,9 +112,9 @@ set_block_colour:
 
 ; ---- read_block (SCRN, $F871)
 ; Reads the colour of one block.
-; In:    A = row, Y = column
-; Out:   A = colour
-; Uses:  BLOCK_ROW, MONITOR_TEMP
+; In:    A the row; Y the column
+; Out:   A the colour
+; Uses:  A
 #entry $F871 SCRN
 read_block:
     pha
@@ -123,7 +128,10 @@ read_block:
     rts
 
 ; ---- high_nibble
-; Out:   A = A / 16
+; Divides by 16.
+; In:    A
+; Out:   A
+; Uses:  A
 high_nibble:
     lsr
     lsr

@@ -1,58 +1,52 @@
 ; The Monitor's commands that show, change, move and compare memory.
 
-; ---- act_on_line_end, act_on_number
-; What RETURN and a space do: with a number, deposit it, add, subtract or examine.
-; A RETURN alone examines on to the end of a row of eight.
-; In:    X = 0 if no number was typed; Y = the RETURN's index
+; ---- act_on_line_end, examine
+; What RETURN does. Alone on its line, it examines on to the end of a row of eight. The loop at
+; examine shows RANGE_START to RANGE_END.
+; In:    Y the RETURN's index; X as for act_on_number
 ; Uses:  A, X, Y
 act_on_line_end:
     tya
     bne act_on_number
-    lda RANGE_START+1
-    sta RANGE_END+1
+    lda RANGE_START + 1
+    sta RANGE_END + 1
     lda #7
     ora RANGE_START
     sta RANGE_END
-    bne examine_onwards     ; always
-act_on_number:
-    txa
-    beq deposit.done
-    ldy #0
-    lda COMMAND_MODE
-    cmp #":" | HIGH_BIT
-    beq deposit
-    sty COMMAND_MODE
-    tax
-    lsr                     ; + and - are odd; . and 0 are even
-    bcs add_or_subtract
-examine_with_heading:
+.next:
+    lda #7
+    and RANGE_START
+    bne examine.byte
+examine:
     jsr print_start_heading
-examine_byte:
+.byte:
     lda (RANGE_START),y
     tax
     lda #KEY_SPACE
     jsr print_mark_and_hex_x
     jsr step_range
-    bcc deposit.done
-examine_onwards:
-    lda #7
-    and RANGE_START
-    beq examine_with_heading
-    bne examine_byte
-
-deposit:
-    lda RANGE_END
-    sta (DEPOSIT_AT),y
-    inc DEPOSIT_AT
-    bne .done
-    inc DEPOSIT_AT+1
+    bcs act_on_line_end.next
 .done:
     rts
 
-add_or_subtract:
+; ---- act_on_number, print_equals_x
+; What a space does: deposits the number, adds, subtracts or examines, as the mode says.
+; print_equals_x prints an equals sign and X.
+; In:    X = 0 if no number was typed
+; Uses:  A, X, Y, COMMAND_MODE
+act_on_number:
+    txa
+    beq examine.done
+    ldy #0
+    lda COMMAND_MODE
+    cmp #":" | HIGH_BIT
+    beq deposit
+    sty COMMAND_MODE
+    lsr                         ; + and - are odd; . and 0 are even
+    bcc examine
+    cmp #("-" | HIGH_BIT) >> 1  ; leaves the carry right for either
     lda RANGE_START
-    cpx #"-" | HIGH_BIT     ; leaves the carry right for either
-    beq .subtract
+    bcs .subtract
     adc RANGE_END
     skip2
 .subtract:
@@ -62,11 +56,24 @@ print_equals_x:
     lda #"=" | HIGH_BIT
     jmp print_mark_and_hex_x
 
+; ---- deposit
+; Stores the number's low byte at DEPOSIT_AT, and steps that.
+; In:    Y = 0
+; Uses:  A
+deposit:
+    lda RANGE_END
+    sta (DEPOSIT_AT),y
+    inc DEPOSIT_AT
+    bne .done
+    inc DEPOSIT_AT + 1
+.done:
+    rts
+
+#piece
 ; ---- move_range (MOVE, $FE2C)
 ; Copies RANGE_START to RANGE_END onto RANGE_TARGET, from the bottom up.
 ; In:    Y = 0
 ; Uses:  A, RANGE_START, RANGE_TARGET
-#piece
 #entry $FE2C MOVE
 move_range:
     lda (RANGE_START),y
@@ -76,9 +83,9 @@ move_range:
     rts
 
 ; ---- verify_range (VERIFY, $FE36)
-; Compares the same two ranges, and prints each difference as `0303-04 (FF)`.
+; Compares the same two ranges, and prints each difference.
 ; In:    Y = 0
-; Uses:  as move_range
+; Uses:  A, Y, RANGE_START, RANGE_TARGET
 #entry $FE36 VERIFY
 verify_range:
     lda (RANGE_TARGET),y
@@ -91,50 +98,70 @@ verify_range:
     rts
 
 #piece
+; ---- print_difference
+; Prints an address and the two bytes, as in `0303-04 (FF)`.
+; Uses:  A, Y
 print_difference:
     jsr print_start_heading
     lda (RANGE_START),y
     jsr print_hex_byte
     jsr print_blank
-    lda #"(" | HIGH_BIT
-    jsr print_character
+    jsr print_opening
     lda (RANGE_TARGET),y
     jsr print_hex_byte
     lda #")" | HIGH_BIT
+    skip2                       ; falls through
+
+; ---- print_opening, print_letter_r, print_blank
+; Prints a parenthesis, an R or a space.
+; Uses:  A
+print_opening:
+    lda #"(" | HIGH_BIT
+    skip2
+print_letter_r:
+    lda #"R" | HIGH_BIT
+    skip2
+print_blank:
+    lda #KEY_SPACE
     jmp print_character
 
+#piece
 ; ---- step_range_and_target, step_range
 ; Adds 1 to RANGE_START, and to RANGE_TARGET too.
 ; Out:   carry set if RANGE_START was below RANGE_END, so that there is more to do
 ; Uses:  A
-#piece
 step_range_and_target:
     inc RANGE_TARGET
     bne step_range
-    inc RANGE_TARGET+1
+    inc RANGE_TARGET + 1
 step_range:
     clc
     lda RANGE_END
     sbc RANGE_START
-    lda RANGE_END+1
-    sbc RANGE_START+1
+    lda RANGE_END + 1
+    sbc RANGE_START + 1
     inc RANGE_START
     bne .done
-    inc RANGE_START+1
+    inc RANGE_START + 1
 .done:
     rts
 
-; ---- print_pc_heading, print_start_heading
-; Starts a line with MONITOR_PC, a dash and three spaces; or with RANGE_START and a dash.
-; Out:   Y = 0
-; Uses:  A, and X in print_pc_heading
 #piece
+; ---- print_pc_heading
+; Starts a line with MONITOR_PC, a dash and three spaces.
+; Out:   X = Y = 0
+; Uses:  A, X, Y
 print_pc_heading:
     ldy #MONITOR_PC
     jsr print_heading
     jmp print_three_blanks
 
 #piece
+; ---- print_start_heading, print_heading
+; Starts a line with an address and a dash: RANGE_START, or another pair's.
+; In:    Y the pair, at print_heading
+; Out:   Y = 0
+; Uses:  A, Y
 print_start_heading:
     ldy #RANGE_START
 print_heading:

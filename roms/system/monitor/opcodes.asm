@@ -17,9 +17,10 @@ INDEX_Y      = %0100_0000
 RELATIVE     = %1000_0000
 UNDOCUMENTED = RELATIVE     ; with no operand; as an opcode, $80 is undocumented too
 
+; ---- opcode_rules, name_rules, form_rules
+; A name rule's answer is the place of a list of names, less any that the list lacks at its
+; start. A form rule's answer is the operand's form.
 opcode_rules:
-
-; The answer is the place of a list of names, less any that the list lacks at its start.
 name_rules:
     byte $FF, UNDOCUMENTED, instruction_names.other - instruction_names - 2 * 4
     byte $01, $01, instruction_names.accumulator - instruction_names
@@ -62,8 +63,8 @@ form_rules:
     byte $00, $00, TWO_BYTES | INDEX_X
 
 ; A name is a word of three five-bit letters, counted from "?", and a spare bit.
-#fn letter_code(text, place) => ((text >> (8 * place))`8 - "?")`5
-#fn packed_name(text) => $le(letter_code(text, 2) @ letter_code(text, 1) @ letter_code(text, 0) @ 0b0)
+#fn letter(text, place) => ((text >> (8 * place))`8 - "?")`5
+#fn packed_name(text) => $le(letter(text, 2) @ letter(text, 1) @ letter(text, 0) @ 0b0)
 #ruledef
 {
     names {p},{q}         => packed_name(p) @ packed_name(q)
@@ -71,6 +72,8 @@ form_rules:
 }
 
 #piece
+; ---- instruction_names
+; Lists of names, in each of which an opcode's top three bits choose.
 instruction_names:
 .accumulator:
     names "ORA", "AND", "EOR", "ADC"

@@ -8,12 +8,12 @@
 ;
 ; Results carry a guard byte until they are rounded, and programs can see the
 ; difference, so the order of operands and the places of rounding are part of
-; each routine's contract. "Uses: all" means A, X, Y, ARG and the scratch cells.
+; each routine's contract. "Scratch" in a header means any of the cells so named below.
 
 FAC            = $9D    ; the accumulator: the exponent, then four mantissa bytes
 FAC_EXPONENT   = $9D
 FAC_SIGN       = $A2
-FAC_GUARD      = $AC    ; a fifth mantissa byte, below FAC+4; 0 once rounded
+FAC_GUARD      = $AC    ; a fifth mantissa byte, below FAC + 4; 0 once rounded
 
 ARG            = $A5    ; the left operand, laid out like FAC and always rounded
 ARG_EXPONENT   = $A5
@@ -36,7 +36,7 @@ SERIES_TERM    = $8F    ; the low address byte of the coefficient in hand
 SERIES_DEGREE  = $90    ; coefficients still to come
 UNITS_BYTE     = $91    ; the low byte, in two's complement, of INT's last result
 MIDDLE_OF_TURN = $92    ; bit 7: the last angle had a negative cosine
-RESULT_SIGN    = $97    ; bit 7: the power being worked out, or the number being written, is negative
+RESULT_SIGN    = $97    ; bit 7: the power being found, or the number being written, is negative
 
 ; Scratch for decimal text
 DECIMAL_SCALE  = $93    ; the number is FAC times ten to this signed power

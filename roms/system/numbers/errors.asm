@@ -1,8 +1,11 @@
+; The errors of arithmetic.
+
 ; ---- illegal_quantity, overflow
-; Raise these errors.
+; Raises ILLEGAL QUANTITY or OVERFLOW.
+; Out:   never returns
 illegal_quantity:
-        ldx #53
-        skip2
+    ldx #ERROR_ILLEGAL_QUANTITY
+    skip2
 overflow:
-        ldx #69
-        jmp ERROR
+    ldx #ERROR_OVERFLOW
+    jmp raise_error

@@ -5,21 +5,14 @@
 
 use std::sync::LazyLock;
 
-use crate::cpu::HIGH_START;
 use crate::machine::Machine;
 use crate::rom;
 
 /// The pair in which BASIC leaves an address that it has evaluated.
 const TARGET: u16 = 0x50;
-const JUMP_TO_TARGET: [u8; 3] = [0x6C, TARGET as u8, 0];
 
 /// The instruction with which CALL leaves.
-static CALL_JUMP: LazyLock<Option<u16>> = LazyLock::new(|| {
-    let start = rom::address_of("statement_call")?;
-    let is_jump =
-        |at: &u16| rom::IMAGE[usize::from(at - HIGH_START)..].starts_with(&JUMP_TO_TARGET);
-    (start..=u16::MAX).find(is_jump)
-});
+static CALL_JUMP: LazyLock<Option<u16>> = LazyLock::new(|| rom::address_of("call_address"));
 
 fn is_stray(address: u16) -> bool {
     !rom::is_entry_point(address)

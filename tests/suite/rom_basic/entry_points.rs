@@ -268,3 +268,88 @@ fn line_readers_take_commas_and_colons() {
     console.call(0xD539, [0, 2, 0]);
     assert_eq!(console.bytes(address::INPUT_BUFFER, 3), b"HI\0");
 }
+
+#[test]
+fn ptrget_flags_integers_whatever_their_subscripts_are() {
+    let mut console = Console::new();
+    for (name, flag) in [
+        ("A%", 0x80),
+        ("A", 0),
+        ("B%(A)", 0x80),
+        ("B(A%)", 0),
+        ("C%(1,2)", 0x80),
+        ("A$", 0),
+        ("B$(A%)", 0),
+    ] {
+        console.point_at(name.as_bytes()).call(0xDFE3, NOTHING);
+        assert_eq!(console.machine.peek(0x12), flag, "{name}");
+    }
+}
+
+#[test]
+fn a_byte_is_taken_from_fac() {
+    let mut console = Console::new();
+    console.point_at(b"255.9").call(0xDD67, NOTHING);
+    assert_eq!(console.call(0xE6FB, NOTHING)[1], 255);
+    console.point_at(b"256").call(0xDD67, NOTHING);
+    assert_eq!(
+        console.outcome_of(0xE6FB, NOTHING),
+        "?ILLEGAL QUANTITY ERROR"
+    );
+}
+
+#[test]
+fn outdo_returns_the_character_at_any_speed() {
+    for speed in [255, 200] {
+        let mut console = Console::with(&format!("SPEED={speed}"));
+        for character in [b'A', 0xB7, 0x8D, b' '] {
+            assert_eq!(
+                console.call(0xDB5C, [character, 5, 6]),
+                [character & 0x7F, 5, 6]
+            );
+        }
+    }
+}
+
+#[test]
+fn calls_do_what_their_statements_do() {
+    let state = |commands: &str| {
+        let machine = Console::with(commands).machine;
+        (
+            [0x22, 0x25, 0x32, 0xF3].map(|cell| machine.peek(cell)),
+            machine.video_switches(),
+        )
+    };
+    for (before, statement, address) in [
+        ("FLASH", "INVERSE", 0xF277),
+        ("INVERSE", "FLASH", 0xF280),
+        ("HGR2", "GR", 0xF390),
+        ("GR:HGR2", "TEXT", 0xF399),
+        ("GR:HGR2", "TEXT", 0xFB36),
+    ] {
+        let expected = state(&format!("{before}:{statement}"));
+        assert_eq!(
+            state(&format!("{before}:CALL {address}")),
+            expected,
+            "{statement}"
+        );
+        assert_ne!(state(before), expected);
+    }
+}
+
+#[test]
+fn call_hands_over_its_address() {
+    let mut console = Console::new();
+    console
+        .machine
+        .poke(0x1234, &[0x85, 0x06, 0x84, 0x07, 0x60]);
+    console.enter("CALL 4660-65536");
+    assert_eq!(console.bytes(6, 2), [0x12, 0x34]);
+}
+
+#[test]
+fn waiting_for_return_spares_the_direct_command() {
+    let typed = "A REPLY THAT IS LONGER THAN THE COMMAND";
+    let answer = Console::new().enter(&format!("CALL -678:PRINT 6*7\n{typed}"));
+    assert_eq!(answer, format!("{typed}\n42"));
+}

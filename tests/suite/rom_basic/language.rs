@@ -225,3 +225,16 @@ fn speed_slows_printing() {
     let wait = |n: u64| (26 + 27 * n + 5 * n * n) / 2;
     assert_eq!(cycles(156) - cycles(206), 11 * (wait(100) - wait(50)));
 }
+
+#[test]
+fn del_with_reversed_numbers_does_nothing_only_if_a_line_is_between() {
+    check(
+        "10 A=1:DEL 30,10:PRINT A\n20 REM\n30 REM",
+        &[
+            ("RUN", "1"),
+            ("DEL 21,19:PRINT A", "1"),
+            ("DEL 30,20:PRINT A", ""),
+            ("PRINT A:LIST 20,", "0\n\n20  REM \n30  REM "),
+        ],
+    );
+}

@@ -2,6 +2,7 @@
 
 ; ---- store_line
 ; Replaces, adds or deletes the line whose number begins the input buffer, then prompts.
+; Out:   never returns
 store_line:
     jsr read_line_number
     jsr tokenise
@@ -12,6 +13,8 @@ store_line:
     sta INPUT_BUFFER - 1
     jsr find_line
     php
+    jsr begin_deletion
+    jsr find_line_from
     jsr delete_lines
     plp
     bcc .whole
@@ -30,6 +33,7 @@ store_line:
 ; ---- insert_line
 ; Inserts the line that ends in the input buffer at COPY_FROM. No variables may exist.
 ; Out:   VARIABLES_START moved up
+; Uses:  A, X, Y
 insert_line:
     lda TOKENISED_LENGTH
     clc
@@ -49,35 +53,58 @@ insert_line:
 
 #piece
 ; ---- statement_del
-; DEL first,last. It ends a running program.
+; DEL first,last. It ends a running program, unless the numbers are reversed and a line lies
+; between them: then it does nothing.
+; In:    A and the flags as CHRGET leaves them
+; Uses:  A, X, Y
 statement_del:
     bcs .malformed
     jsr read_line_number
     jsr find_line
     jsr expect_comma
     jsr read_line_number
+    jsr begin_deletion
+    jsr find_line
+    lda LINE_POINTER
+    cmp COPY_FROM
+    lda LINE_POINTER + 1
+    sbc COPY_FROM + 1
+    bcs .delete
+    rts
+.delete:
     jsr delete_lines
     jmp relink_and_prompt
 .malformed:
     jmp syntax_error
 
 #piece
-; ---- delete_lines
-; Deletes the lines from the one at LINE_POINTER to the number LINE_NUMBER, if there are any.
-; Out:   COPY_FROM where they were; VARIABLES_START at the program's new end; the links stale
-; Uses:  A, X, Y, LINE_NUMBER, LINE_POINTER
-delete_lines:
+; ---- begin_deletion
+; Notes the first line to go, and prepares the search for the first to stay.
+; In:    LINE_POINTER at the first line to go; LINE_NUMBER the last number
+; Out:   COPY_FROM and X:A at that line; LINE_NUMBER one higher
+; Uses:  A, X
+begin_deletion:
     inc LINE_NUMBER
-    bne .find_rest
+    bne .counted
     inc LINE_NUMBER + 1
-.find_rest:
+.counted:
     lda LINE_POINTER
     ldx LINE_POINTER + 1
     sta COPY_FROM
     stx COPY_FROM + 1
+    rts
+
+#piece
+; ---- delete_lines
+; Closes the program up over some lines, if there are any, and leaves the links stale.
+; In:    COPY_FROM at the first line to go; LINE_POINTER at the first to stay
+; Out:   VARIABLES_START at the program's new end
+; Uses:  A, X
+delete_lines:
+    lda COPY_FROM
     sta VARIABLES_START
-    stx VARIABLES_START + 1
-    jsr find_line_from
+    lda COPY_FROM + 1
+    sta VARIABLES_START + 1
     ldx #0
 .byte:
     lda LINE_POINTER
@@ -101,6 +128,7 @@ delete_lines:
 #piece
 ; ---- relink_and_prompt ($D4F2)
 ; Relinks the program, clears the variables and prompts.
+; Out:   never returns
 #entry $D4F2
 relink_and_prompt:
     jsr relink

@@ -1,7 +1,9 @@
 ; LIST.
 
-; ---- statement_list
+; ---- statement_list ($D6A5)
 ; LIST, LIST n, or a range with a dash or a comma and either end left out.
+; Uses:  A, X, Y, LINE_NUMBER
+#entry $D6A5
 statement_list:
     jsr read_line_number
     jsr find_line
@@ -47,6 +49,7 @@ statement_list:
 ; ---- list_line
 ; Lists the line at LINE_POINTER and moves that to the next.
 ; In:    X the low byte of its number; Y = 3
+; Uses:  A, X, Y, CURSOR_COLUMN, LIST_INDEX
 list_line:
     sty LIST_INDEX
     lda (LINE_POINTER),y
@@ -81,7 +84,8 @@ list_line:
 
 #piece
 ; ---- list_keyword
-; Prints a space and the keyword for the token in A.
+; Prints a space and a keyword.
+; In:    A its token
 ; Out:   N clear
 ; Uses:  A, X, Y
 list_keyword:

@@ -2,6 +2,8 @@
 
 ; ---- prompt ($D43C, or $D43F without the new line)
 ; Takes typed lines for ever: stores those with a number and runs the others.
+; Out:   never returns
+; Uses:  CURRENT_LINE, ERROR_TRAP, STATEMENT_STACK
 #entry $D43C
 prompt:
     jsr print_new_line
@@ -38,9 +40,10 @@ prompt:
 
 #piece
 ; ---- read_line, finish_line
-; Reads a line after the prompt character in A; or takes the X characters in the buffer.
+; Reads a line after a prompt; or takes the one already in the buffer.
+; In:    A the prompt character; or X the length, at finish_line
 ; Out:   at most 239 characters of 7 bits, then 0; ITEM_POINTER and Y:X at a comma before them
-; Uses:  A, X, Y
+; Uses:  A, X, Y, PROMPT
 read_line:
     sta PROMPT
     jsr GETLN

@@ -21,6 +21,7 @@ operator_ranks:
 ; ---- evaluate_number (FRMNUM, $DD67), require_number ($DD6A), require_string ($DD6C)
 ; Evaluates an expression that must be a number; or checks the last value's type.
 ; evaluate_next_number first steps over a byte.
+; Uses:  A, X, Y
 evaluate_next_number:
     jsr CHRGET
 #entry $DD67 FRMNUM
@@ -40,56 +41,85 @@ require_string:
 
 #piece
 ; ---- type_mismatch ($DD76)
+; Raises TYPE MISMATCH.
+; Out:   never returns
 #entry $DD76
 type_mismatch:
     ldx #ERROR_TYPE_MISMATCH
     jmp raise_error
 
 #piece
+; The evaluator, worked through.
+;
+; evaluate_above is given a rank, its floor. It reads an operand, and then takes operators for as
+; long as they outrank the floor. For each, it calls itself for the right operand, with that
+; operator's rank as the floor. So a tighter operator is used up by the inner call, and an equal or
+; looser one is left for the outer: 8 - 2 - 1 groups from the left.
+;
+; Invariant, at .operator: the last value is that of all the text this call has passed, and the
+; call's floor is on top of the stack.
+;
+; The stack in 1 + 2 * 3 - 4, when the 3 has been read and the minus is next:
+;
+;     floor 5          third call: the minus has rank 4, so it returns 3
+;     return address
+;     2, in 5 bytes
+;     *
+;     floor 4          second call: makes 2 * 3; 4 is not above 4, so it returns 6
+;     return address
+;     1, in 5 bytes
+;     +
+;     floor 0          first call: makes 1 + 6, and then takes the minus
+;     return address
+;
+; Packing rounds each left operand, while a right one arrives in FAC with its guard byte. That is
+; why A * B and B * A can differ.
+
 ; ---- evaluate (FRMEVL, $DD7B), evaluate_above
-; Evaluates the expression at the text pointer; or only as far as its operators outrank A.
+; Evaluates the expression at the text pointer; or only as far as its operators outrank a floor.
+; In:    A the floor, at evaluate_above
 ; Out:   FAC or DESCRIPTOR, VALUE_TYPE; the text pointer at the first byte not used
-; Uses:  A, X, Y, ARG and every short-lived cell
+; Uses:  A, X, Y, ARG, LEFT_DESCRIPTOR, SCRATCH, every short-lived cell
 #entry $DD7B FRMEVL
 evaluate:
-    lda #0
+    lda #0                      ; every operator outranks this
 evaluate_above:
-    pha
+    pha                         ; the floor
     tsx
-    cpx #EXPRESSION_LIMIT
+    cpx #EXPRESSION_LIMIT       ; all nesting comes through here, so one test guards the stack
     bcc .too_deep
     jsr evaluate_operand
 .operator:
     ldy #0
-    lda (TEXT_POINTER),y
+    lda (TEXT_POINTER),y        ; the operand has stepped over any spaces
     tax
-    pla
-    cpx #TOKEN_PLUS
-    bcc .done
+    pla                         ; A = the floor, X = the next byte
+    cpx #TOKEN_PLUS             ; the ten operators are neighbours among the tokens
+    bcc .done                   ; anything else ends the expression
     cpx #TOKEN_LESS + 1
     bcs .done
     ldy operator_ranks - TOKEN_PLUS,x
     sty SCRATCH
     cmp SCRATCH
-    bcs .done
-    pha
+    bcs .done                   ; not above the floor: it is an outer call's
+    pha                         ; it is ours; the floor goes back,
     jsr read_operator
     txa
-    pha
+    pha                         ; then the operator,
     bit VALUE_TYPE
     bmi .strings
-    jsr push_fac
-    lda SCRATCH
-    jsr evaluate_above
+    jsr push_fac                ; then the left operand
+    lda SCRATCH                 ; the operator's rank is the inner call's floor
+    jsr evaluate_above          ; FAC = the right operand
     bit VALUE_TYPE
     bmi type_mismatch
-    jsr pop_arg
-    pla
+    jsr pop_arg                 ; ARG = the left operand
+    pla                         ; the operator
     jsr apply_to_numbers
-    jmp .operator
+    jmp .operator               ; the result is the next operator's left operand
 .strings:
-    lda DESCRIPTOR
-    pha
+    lda DESCRIPTOR              ; a string waits as its descriptor's address,
+    pha                         ; which stays good if the collector moves the text
     lda DESCRIPTOR + 1
     pha
     lda SCRATCH
@@ -99,7 +129,7 @@ evaluate_above:
     sta LEFT_DESCRIPTOR + 1
     pla
     sta LEFT_DESCRIPTOR
-    pla
+    pla                         ; the operator
     jsr apply_to_strings
     jmp .operator
 .done:
@@ -112,7 +142,7 @@ evaluate_above:
 ; Steps over an operator. A relation may have several signs, each at most once.
 ; In:    X the token at the text pointer
 ; Out:   X that token, or for a relation the sum of 1 for >, 2 for = and 4 for <
-; Uses:  A, Y, SCRATCH_2
+; Uses:  A, X, Y, SCRATCH_2
 read_operator:
     cpx #TOKEN_GREATER
     bcs .relation
@@ -148,6 +178,7 @@ relation_bits:
 ; ---- apply_to_numbers, call_value_routine
 ; FAC = ARG operator FAC; or runs the routine of any token from + on.
 ; In:    A the operator from read_operator, with N to match; or the token
+; Uses:  A, X, Y, and whatever the routine does
 apply_to_numbers:
     bmi call_value_routine
     pha
@@ -165,8 +196,9 @@ call_value_routine:
 #piece
 ; ---- judge_relation
 ; Ends a comparison.
-; In:    A = $FF, 0 or 1 as the left operand is below, equal to or above the right;
-;        the relation on the stack, over the return address
+; In:    A = $FF, 0 or 1 as the left operand is below, equal to or above the right; the relation on
+;        the stack, over the return address
+; Uses:  A, X, Y
 judge_relation:
     eor #$FF
     tax
@@ -179,6 +211,7 @@ judge_relation:
 #piece
 ; ---- logical_and, logical_or, float_truth
 ; FAC = 1 or 0. At float_truth: 0 if Z is set.
+; Uses:  A, X, Y
 logical_and:
     lda ARG_EXPONENT
     beq float_truth

@@ -1,7 +1,9 @@
 ; Operands: literals, variables, parentheses, unary operators and calls.
 
 ; ---- evaluate_operand
+; Evaluates what an operator applies to. Its first byte tells its kind.
 ; Out:   as evaluate
+; Uses:  A, X, Y
 evaluate_operand:
     jsr CHRGOT
     bcc .number
@@ -30,6 +32,9 @@ evaluate_operand:
     jmp apply_prefix
 
 ; ---- evaluate_in_parentheses
+; Evaluates an expression that must stand in parentheses.
+; Out:   as evaluate
+; Uses:  A, X, Y
 evaluate_in_parentheses:
     jsr expect_open
     jsr evaluate
@@ -39,6 +44,7 @@ evaluate_in_parentheses:
 ; ---- apply_prefix
 ; Evaluates what follows a minus sign, NOT or FN.
 ; In:    X the token, already stepped over
+; Uses:  A, X, Y
 apply_prefix:
     cpx #TOKEN_FN
     beq .user_function
@@ -68,6 +74,7 @@ apply_prefix:
 ; The value of the variable or element named at the text pointer. An unset simple variable
 ; reads as zero, and is not created.
 ; In:    A the name's first character
+; Uses:  A, X, Y, DESCRIPTOR
 load_variable:
     jsr read_name_from_letter
     cmp #"("
@@ -101,6 +108,7 @@ load_variable:
 ; ---- call_function
 ; Evaluates a call of a built-in function. Those from LEN on check their own argument's type.
 ; In:    A its token, at the text pointer
+; Uses:  A, X, Y
 call_function:
     cmp #TOKEN_MID + 1
     bcs .unknown
@@ -136,19 +144,23 @@ call_function:
 #piece
 ; ---- evaluate_next_byte (GTBYTC, $E6F5), evaluate_byte (GETBYT, $E6F8)
 ; Evaluates a number from 0 to 255. evaluate_next_byte first steps over a byte of text.
+; CONINT ($E6FB) takes the number from FAC instead.
 ; Out:   X; A and the flags as CHRGOT
+; Uses:  A, X, Y
 #entry $E6F5 GTBYTC
 evaluate_next_byte:
     jsr CHRGET
 #entry $E6F8 GETBYT
 evaluate_byte:
     jsr evaluate_number
+#entry $E6FB CONINT
     jsr fac_to_byte
     jmp CHRGOT
 
 #piece
 ; ---- evaluate_address_and_byte (GETNUM, $E746), evaluate_comma_byte (COMBYTE, $E74C)
 ; As evaluate_byte, after a comma; or after an ADDRESS and a comma.
+; Uses:  A, X, Y
 #entry $E746 GETNUM
 evaluate_address_and_byte:
     jsr evaluate_address
@@ -160,7 +172,9 @@ evaluate_comma_byte:
 
 #piece
 ; ---- evaluate_address
-; Out:   ADDRESS
+; Evaluates a number from -65535 to 65535, as an address.
+; Out:   ADDRESS, and A:Y
+; Uses:  A, X, Y
 evaluate_address:
     jsr evaluate_number
     jmp fac_to_address

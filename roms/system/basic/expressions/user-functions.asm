@@ -4,6 +4,8 @@
 ; address of its parameter's value, and the formula's first byte, which nothing uses.
 
 ; ---- statement_def
+; DEF FN name(parameter) = formula. The formula is only noted, and is read at each call.
+; Uses:  A, X, Y
 statement_def:
     lda #TOKEN_FN
     jsr expect
@@ -35,6 +37,7 @@ statement_def:
 ; ---- call_user_function
 ; Evaluates FN name(argument), from the name on. The parameter is an ordinary variable,
 ; whose value waits on the stack meanwhile.
+; Uses:  A, X, Y, COPY_FROM, NUMBER_POINTER, TEXT_POINTER
 call_user_function:
     jsr find_function
     pha
@@ -79,6 +82,7 @@ call_user_function:
 #piece
 ; ---- leave_user_function
 ; The rest of call_user_function: takes back what that left on the stack.
+; Uses:  A, Y, COPY_TO, TEXT_POINTER
 leave_user_function:
     jsr CHRGOT
     bne .unfinished

@@ -2,7 +2,8 @@
 
 ; ---- statement_new, new_program ($D64B), empty_program
 ; Leaves only the final link. NEW counts a spare byte into the program, and a cold start doesn't.
-; In:    A the program's length, at empty_program
+; In:    Z set at the statement's end, at statement_new; A the program's length, at empty_program
+; Uses:  A, X, Y, RUN_ONLY
 statement_new:
     bne clear_all.done
 #entry $D64B
@@ -22,7 +23,9 @@ empty_program:
 
 #piece
 ; ---- set_program_length
-; Puts the program's end, and the variables' start, X:A bytes after its start.
+; Puts the program's end, and the variables' start, some bytes after its start.
+; In:    X:A their number
+; Out:   PROGRAM_END, VARIABLES_START
 ; Uses:  A
 set_program_length:
     clc
@@ -40,6 +43,7 @@ set_program_length:
 ; Puts the text pointer before the first line; then forgets variables, loops and subroutines,
 ; and the place in the DATA.
 ; Out:   as reset_stack
+; Uses:  A, X, Y
 #entry $D665
 rewind_and_clear:
     jsr rewind_text
@@ -58,7 +62,7 @@ clear_all:
 ; ---- reset_stack (STKINI, $D683)
 ; Empties the stack but for its own return address, and forbids CONT.
 ; Out:   A = 0
-; Uses:  A, X, Y
+; Uses:  A, X, Y, STATEMENT_STACK, STATEMENT_TEXT
 #entry $D683 STKINI
 reset_stack:
     pla
@@ -66,7 +70,10 @@ reset_stack:
     pla
     sta STACK + STACK_BASE
     sty STACK + STACK_BASE - 1
-    ldx #STACK_BASE - 2
+    ldx #STACK_BASE
+    stx STATEMENT_STACK
+    dex
+    dex
     txs
     lda #0
     sta STACK + STACK_BASE + 1  ; no frame begins with 0, so searches end here
@@ -74,25 +81,37 @@ reset_stack:
     ; falls through
 
 ; ---- drop_temporaries
-; Uses:  X
+; Forgets the strings that no variable owns.
+; Uses:  X, TEMPORARIES_END
 drop_temporaries:
     ldx #TEMPORARIES
     stx TEMPORARIES_END
     rts
 
 #piece
-; ---- statement_restore (RESTOR, $D849)
+; ---- statement_restore (RESTOR, $D849), set_data_pointer ($D850)
+; Makes READ go on from the program's start, or from the 0 before another line.
+; In:    Y:A that address, plus 256 if the carry is clear, at set_data_pointer
+; Uses:  A, Y, DATA_POINTER
 #entry $D849 RESTOR
 statement_restore:
-    ldx PROGRAM_START + 1
-    ldy PROGRAM_START
-    jsr step_back
-    sty DATA_POINTER
-    stx DATA_POINTER + 1
+    ldy PROGRAM_START + 1
+    lda PROGRAM_START
+    clc
+    adc #-1
+#entry $D850
+set_data_pointer:
+    sta DATA_POINTER
+    tya
+    sbc #0
+    sta DATA_POINTER + 1
     rts
 
 #piece
 ; ---- statement_run, run_program ($D566)
+; RUN [line]: clears the variables, and runs from the start or from that line.
+; In:    Z set if no line follows, at statement_run
+; Out:   never returns
 statement_run:
     beq run_program
     jsr clear_all
@@ -105,7 +124,8 @@ run_program:
 
 #piece
 ; ---- clear_variables
-; Uses:  A, X
+; Forgets every variable, array and string.
+; Uses:  A, X, ARRAYS_END, ARRAYS_START, STRINGS_START
 clear_variables:
     ldx #2
 .half:

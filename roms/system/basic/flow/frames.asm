@@ -1,4 +1,4 @@
-; FOR, NEXT, GOSUB, RETURN and POP.
+; Frames, and GOSUB, RETURN and POP.
 ;
 ; Open loops and subroutines are frames on the stack. A subroutine's has the first three
 ; of these fields, given as offsets from S, over the GOSUB's own return address; a loop's has
@@ -14,44 +14,11 @@ COMMON_FIELDS   = 5             ; the size of the first three
 GOSUB_FRAME     = 7
 FOR_FRAME       = 18
 
-; ---- statement_for
-; FOR variable = first TO last [STEP step].
-statement_for:
-    jsr find_real_variable
-    jsr assign_to_found
-    jsr find_loop
-    bne .fresh
-    jsr drop_loop               ; the variable's old loop goes, with those inside it
-.fresh:
-    ldx STATEMENT_STACK
-    txs
-    lda #TOKEN_TO
-    jsr expect
-    jsr evaluate_number
-    jsr round_loop_limit
-    jsr push_fac
-    ldy #1
-    jsr float_unsigned_byte
-    jsr CHRGOT
-    cmp #TOKEN_STEP
-    bne .push
-    jsr evaluate_next_number
-.push:
-    jsr push_fac
-    jsr sign_of_fac
-    pha
-    lda TARGET + 1
-    pha
-    lda TARGET
-    pha
-    ldy #TOKEN_FOR
-    jmp push_frame
-
-#piece
 ; ---- statement_gosub, push_frame
 ; Finishes a frame with the current place, and runs on. A subroutine's place is its line
 ; number, and RETURN skips what is left of the statement.
 ; In:    Y the token, at push_frame
+; Out:   never returns
 statement_gosub:
     ldy #TOKEN_GOSUB
 push_frame:
@@ -81,35 +48,9 @@ push_frame:
     jmp out_of_memory
 
 #piece
-; ---- find_loop
-; Finds the loop on the variable at TARGET, or the innermost if TARGET is in page 0.
-; It looks no further than the first frame that is not a loop's.
-; Out:   Z set if found; X the value of S at that frame, or where the search ended
-; Uses:  A, X
-find_loop:
-    ldx STATEMENT_STACK
-.frame:
-    lda STACK + FRAME_TOKEN,x
-    cmp #TOKEN_FOR
-    bne .done
-    lda TARGET + 1
-    beq .done
-    eor STACK + FRAME_VARIABLE + 1,x
-    bne .other
-    lda TARGET
-    eor STACK + FRAME_VARIABLE,x
-    beq .done
-.other:
-    txa
-    adc #FOR_FRAME - 1          ; the carry is still set
-    tax
-    bne .frame                  ; always
-.done:
-    rts
-
-#piece
 ; ---- drop_loop, drop_frame
-; Lets STATEMENT_STACK pass over the loop, or the frame of A bytes, at X.
+; Lets STATEMENT_STACK pass over a loop, or another frame.
+; In:    X the value of S at the frame; A its size, at drop_frame
 ; Uses:  A
 drop_loop:
     lda #FOR_FRAME
@@ -121,64 +62,10 @@ drop_frame:
     rts
 
 #piece
-; ---- statement_next
-; NEXT [variable, ...].
-statement_next:
-    bne .named
-    ldy #0
-    beq .find                   ; always
-.another:
-    jsr CHRGET
-.named:
-    jsr find_variable
-    sta TARGET
-.find:
-    sty TARGET + 1
-    jsr find_loop
-    bne .no_loop
-    stx STATEMENT_STACK         ; the loops inside it are gone
-    jsr step_loop
-    beq .finished
-    jsr go_to_frame
-    txs
-    jmp next_statement
-.finished:
-    jsr drop_loop
-    jsr CHRGOT
-    cmp #COMMA
-    beq .another
-    jmp run_on
-.no_loop:
-    ldx #ERROR_NEXT_WITHOUT_FOR
-    jmp raise_error
-
-#piece
-; ---- step_loop
-; Adds the step to the variable of the loop at X, which is STATEMENT_STACK.
-; Out:   Z set if the variable has passed the limit, or met it with a step of 0; X as it was
-step_loop:
-    txa
-    clc
-    adc #FRAME_STEP
-    ldy #>STACK
-    jsr load_fac
-    lda STACK + FRAME_VARIABLE,x
-    ldy STACK + FRAME_VARIABLE + 1,x
-    jsr add_packed
-    jsr store_fac_at_pointer
-    lda STATEMENT_STACK
-    clc
-    adc #FRAME_END_VALUE
-    ldy #>STACK
-    jsr compare_packed
-    ldx STATEMENT_STACK
-    clc
-    adc STACK + FRAME_STEP_SIGN,x
-    rts
-
-#piece
 ; ---- go_to_frame
-; Goes back to the place in the frame at X.
+; Goes back to the place in a frame.
+; In:    X the value of S at it
+; Out:   CURRENT_LINE, TEXT_POINTER
 ; Uses:  A
 go_to_frame:
     lda STACK + FRAME_LINE,x
@@ -193,20 +80,27 @@ go_to_frame:
 
 #piece
 ; ---- statement_return, statement_pop
-; Both drop the innermost subroutine and its loops.
+; RETURN and POP. Both drop the innermost subroutine and its loops.
+; In:    Z set at the statement's end
+; Uses:  A, X, Y
 statement_return:
     bne drop_subroutine.done
     jsr drop_subroutine
     jsr go_to_frame
-    jsr skip_statement
-    jmp run_on
+    ldx STATEMENT_STACK
+    dex                         ; the GOSUB's own return address is still there
+    dex
+    txs
+    jmp skip_statement
 statement_pop:
     bne drop_subroutine.done
     jsr drop_subroutine
     jmp run_on
 
 ; ---- drop_subroutine
-; Out:   X at its frame
+; Lets STATEMENT_STACK pass over the innermost subroutine and its loops.
+; Out:   X at its frame; raises RETURN WITHOUT GOSUB
+; Uses:  A, X, TARGET
 drop_subroutine:
     lda #$FF                    ; no variable is in this page, so every loop is passed
     sta TARGET + 1

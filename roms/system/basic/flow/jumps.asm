@@ -4,6 +4,7 @@
 ; Puts the text pointer just before the line named. A line in a later block of 256 numbers
 ; is sought from here on, and any other from the start.
 ; In:    as find_line leaves them, at go_to_found_line
+; Uses:  A, X, Y
 #entry $D93E
 statement_goto:
     jsr read_line_number
@@ -26,8 +27,9 @@ go_to_found_line:
     jmp raise_error
 
 ; ---- rewind_text, go_before
-; Puts the text pointer one byte before the program, or before X:Y.
-; Uses:  X, Y
+; Puts the text pointer one byte before the program, or before another line.
+; In:    X:Y the line, at go_before
+; Uses:  X, Y, TEXT_POINTER
 rewind_text:
     ldx PROGRAM_START + 1
     ldy PROGRAM_START
@@ -39,7 +41,10 @@ go_before:
 
 #piece
 ; ---- step_back
-; X:Y = X:Y - 1
+; Takes 1 from an address.
+; In:    X:Y
+; Out:   X:Y
+; Uses:  X, Y
 step_back:
     dey
     cpy #$FF
@@ -51,6 +56,7 @@ step_back:
 #piece
 ; ---- statement_if
 ; IF condition, then GOTO line, THEN line or THEN statements. A string is true unless empty.
+; Uses:  A, X, Y, FAC
 statement_if:
     jsr evaluate
     bit VALUE_TYPE
@@ -77,6 +83,7 @@ statement_if:
 #piece
 ; ---- statement_on
 ; ON n GOTO or GOSUB lines. The GOTO or GOSUB is run as if it stood just before the nth.
+; Uses:  A, X, Y, SCRATCH, SCRATCH_2
 statement_on:
     jsr evaluate_byte
     stx SCRATCH

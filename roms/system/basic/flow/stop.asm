@@ -13,6 +13,7 @@ check_control_c:
 ; ---- control_c, trap_or_break ($D865)
 ; Goes to the ONERR handler, or stops with BREAK. Disk systems raise their errors here.
 ; In:    X the code, at trap_or_break
+; Out:   never returns
 control_c:
     ldx #ERROR_CONTROL_C
     bit KEYBOARD_STROBE
@@ -27,13 +28,31 @@ trap_or_break:
     jmp report_and_prompt
 
 ; ---- statement_stop
+; STOP.
+; In:    Z set at the statement's end
+; Uses:  nothing
 statement_stop:
     beq trap_or_break.break
     rts                         ; the main loop calls what follows a syntax error
 
 #piece
+; ---- poll_between_statements
+; As check_control_c, but RESUME or CONT will go on with the statement to come.
+; Uses:  A
+poll_between_statements:
+    lda #KEY_CONTROL_C
+    cmp KEYBOARD
+    beq .pressed
+    rts
+.pressed:
+    jsr note_stop
+    jmp control_c
+
+#piece
 ; ---- statement_end, leave_program
-; Prompts, with the loops and subroutines left open.
+; END. It prompts, with the loops and subroutines left open.
+; In:    Z set at the statement's end, at statement_end
+; Uses:  nothing
 statement_end:
     bne note_stop.done
     jsr note_stop
@@ -44,7 +63,7 @@ leave_program:
 
 ; ---- note_stop
 ; Notes where CONT is to go on. A direct command leaves that as it was.
-; Uses:  A, X
+; Uses:  A, X, STATEMENT_TEXT, STOPPED_LINE
 note_stop:
     ldx CURRENT_LINE + 1
     inx
@@ -62,6 +81,9 @@ note_stop:
 
 #piece
 ; ---- statement_cont
+; CONT: goes back to where note_stop was last called.
+; In:    Z set at the statement's end
+; Uses:  A, X, CURRENT_LINE, TEXT_POINTER
 statement_cont:
     bne .done
     lda STATEMENT_TEXT + 1

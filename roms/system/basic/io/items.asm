@@ -7,6 +7,9 @@ FROM_KEY   = $40
 FROM_DATA  = $80
 
 ; ---- statement_input
+; INPUT ["prompt";] variables.
+; In:    A and the flags as CHRGET leaves them
+; Uses:  A, X, Y
 statement_input:
     cmp #QUOTE
     bne .no_prompt
@@ -26,6 +29,7 @@ statement_input:
 #piece
 ; ---- read_reply
 ; Reads a line for INPUT, and breaks if it begins with Ctrl-C.
+; Uses:  A, X, Y
 read_reply:
     lda #$80
     jsr read_line
@@ -38,7 +42,9 @@ read_reply:
 
 #piece
 ; ---- statement_get, statement_read, read_items
+; GET and READ, and the loop over the variables that they share with INPUT.
 ; In:    A the source and ITEM_POINTER set, at read_items
+; Uses:  A, X, Y, ITEM_SOURCE
 statement_get:
     jsr require_program
     ldx #<zero_value            ; an exhausted reply, so that a key is asked for
@@ -73,6 +79,7 @@ read_items:
 #piece
 ; ---- finish_items
 ; READ keeps its place; INPUT and GET remark on what is left over.
+; Uses:  A, X, Y, DATA_POINTER
 finish_items:
     lda ITEM_POINTER
     ldx ITEM_POINTER + 1
@@ -92,6 +99,7 @@ finish_items:
 #piece
 ; ---- reach_item
 ; Swaps the pointers, with the text pointer just before an item. It fetches more if need be.
+; Uses:  A, X, Y
 reach_item:
     jsr swap_text_and_item
     jsr CHRGOT
@@ -118,6 +126,7 @@ reach_item:
 #piece
 ; ---- find_data
 ; Moves the text pointer from the end of a statement to the next DATA token.
+; Uses:  A, X, Y
 find_data:
     jsr CHRGOT
     tax
@@ -144,6 +153,7 @@ find_data:
 ; ---- read_item
 ; Reads the item after the text pointer into TARGET.
 ; Out:   carry set if it is malformed
+; Uses:  A, X, Y
 read_item:
     bit TARGET_TYPE
     bmi .string
@@ -184,6 +194,7 @@ read_item:
 ; ---- reject_item
 ; A bad reply starts INPUT again. Bad DATA is a syntax error in its own line, and a bad key
 ; is one in no line.
+; Uses:  A, X, Y, CURRENT_LINE, TEXT_POINTER
 reject_item:
     ldx DATA_LINE
     ldy DATA_LINE + 1
@@ -207,6 +218,7 @@ reject_item:
 
 #piece
 ; ---- swap_text_and_item
+; Exchanges TEXT_POINTER and ITEM_POINTER, so that CHRGET reads the items, or the program again.
 ; Uses:  A, X, Y; keeps V
 swap_text_and_item:
     ldx #1

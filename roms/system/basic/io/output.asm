@@ -1,8 +1,10 @@
 ; Printing characters and text.
 
 ; ---- print_space (OUTSP, $DB57), print_question_mark ($DB5A), print_text_character (OUTDO, $DB5C)
-; Prints A as FLASH and SPEED ask. Nothing may be pushed before the call of COUT: see
+; Prints a character as FLASH and SPEED ask. Nothing may be pushed before the call of COUT: see
 ; trace_statement.
+; In:    A the character, at print_text_character
+; Out:   A its low seven bits
 ; Uses:  A
 #entry $DB57 OUTSP
 print_space:
@@ -19,17 +21,21 @@ print_text_character:
     ora FLASH_BIT
 .show:
     jsr COUT
+    pha
     lda OUTPUT_DELAY
     cmp #1                      ; full speed
     beq .done
-    jmp WAIT
+    jsr WAIT
 .done:
+    pla
+    and #$7F
     rts
 .printable:
     byte $60                    ; control characters have neither bit
 
 #piece
 ; ---- print_new_line (CRDO, $DAFB)
+; Prints a RETURN.
 ; Uses:  A
 #entry $DAFB CRDO
 print_new_line:
@@ -39,7 +45,9 @@ print_new_line:
 #piece
 ; ---- print_spelt
 ; Prints a character laid out by `spell`.
+; In:    A the character
 ; Out:   N set if another follows
+; Uses:  A
 print_spelt:
     pha
     jsr print_text_character
@@ -47,8 +55,9 @@ print_spelt:
     rts
 
 #piece
-; ---- print_text (STROUT, by way of $DB3A)
-; Prints the text at Y:A, up to a 0.
+; ---- print_text
+; Prints text up to a 0.
+; In:    Y:A its address
 ; Uses:  A, Y, COPY_FROM
 print_text:
     sty COPY_FROM + 1
@@ -64,7 +73,12 @@ print_text:
     rts
 
 #piece
+; ---- print_text_entry (STROUT, $DB3A)
+; As print_text, for machine code.
+; In:    Y:A the text
+; Uses:  A, Y
 #entry $DB3A STROUT
+print_text_entry:
     jmp print_text
 
 ; ---- print_string (STRPRT, $DB3D)
@@ -87,6 +101,8 @@ print_string:
 
 #piece
 ; ---- print_current_line
+; Prints the running line's number.
+; Uses:  A, X, Y
 print_current_line:
     ldx CURRENT_LINE
     lda CURRENT_LINE + 1

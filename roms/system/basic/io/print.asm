@@ -1,7 +1,9 @@
 ; PRINT.
 
 ; ---- statement_print
-; A new line follows unless the last item is a separator, TAB( or SPC(.
+; PRINT. A new line follows unless the last item is a separator, TAB( or SPC(.
+; In:    A and the flags as CHRGET leaves them
+; Uses:  A, X, Y, CURSOR_COLUMN
 statement_print:
     beq .new_line
 .item:
@@ -39,6 +41,8 @@ statement_print:
 
 #piece
 ; ---- print_value
+; Prints the last value, of either type.
+; Uses:  A, X, Y
 print_value:
     bit VALUE_TYPE
     bmi .string
@@ -51,6 +55,7 @@ print_value:
 ; TAB( or SPC(, up to the closing parenthesis.
 ; In:    A the token
 ; Out:   Z set
+; Uses:  A, X, Y
 print_spaces:
     pha
     jsr evaluate_next_byte

@@ -1,24 +1,36 @@
 ; The statements that set where and how text is printed.
 
-; ---- statement_normal ($F273), statement_inverse, statement_flash
+; ---- statement_normal ($F273), statement_inverse ($F277)
+; NORMAL and INVERSE.
+; Uses:  A
 #entry $F273
 statement_normal:
-    ldx #$FF
-    skip2
+    lda #$FF
+    bmi statement_flash.set     ; always
+#entry $F277
 statement_inverse:
-    ldx #$3F
-    ldy #0
-    beq statement_flash.set     ; always
+    lda #$3F
+    bpl statement_flash.set     ; always
+
+#piece
+; ---- statement_flash ($F280)
+; FLASH. Of the three masks only its own has two top bits that differ, which gives FLASH_BIT.
+; Uses:  A, VIDEO_MASK
+#entry $F280
 statement_flash:
-    ldx #$7F
-    ldy #$40
+    lda #$7F
 .set:
-    stx VIDEO_MASK
-    sty FLASH_BIT
+    sta VIDEO_MASK
+    lsr
+    eor VIDEO_MASK
+    and #$40
+    sta FLASH_BIT
     rts
 
 #piece
 ; ---- statement_speed
+; SPEED= n.
+; Uses:  A, X, Y, OUTPUT_DELAY
 statement_speed:
     jsr evaluate_byte
     dex
@@ -29,6 +41,8 @@ statement_speed:
 
 #piece
 ; ---- statement_trace, statement_notrace
+; TRACE and NOTRACE.
+; Uses:  A, TRACING
 statement_notrace:
     lda #0
     skip2
@@ -39,7 +53,8 @@ statement_trace:
 
 #piece
 ; ---- statement_htab
-; Columns count from 1, and run on into the rows below.
+; HTAB column. Columns count from 1, and run on into the rows below.
+; Uses:  A, X, Y, CURSOR_COLUMN
 statement_htab:
     jsr evaluate_byte
     dex
@@ -57,6 +72,8 @@ statement_htab:
 
 #piece
 ; ---- statement_vtab
+; VTAB row, from 1 to 24.
+; Uses:  A, X, Y
 statement_vtab:
     jsr evaluate_byte
     dex
@@ -66,19 +83,25 @@ statement_vtab:
 
 #piece
 ; ---- function_pos
+; FAC = the cursor's column. The argument is ignored.
+; Uses:  A, X, Y
 function_pos:
     jsr discard_value
     ldy CURSOR_COLUMN
     jmp float_unsigned_byte
 
 #piece
-; ---- statement_text
+; ---- statement_text ($F399)
+; TEXT.
+; Uses:  A
+#entry $F399
 statement_text:
-    bit SHOW_PAGE_1
-    jmp SETTXT
+    jmp show_text_page_1
 
 #piece
 ; ---- statement_pr
+; PR# slot.
+; Uses:  A, X, Y
 statement_pr:
     jsr evaluate_byte
     txa
@@ -86,6 +109,8 @@ statement_pr:
 
 #piece
 ; ---- statement_in
+; IN# slot.
+; Uses:  A, X, Y
 statement_in:
     jsr evaluate_byte
     txa

@@ -3,9 +3,11 @@
 ; Each moves two records by way of the Monitor: a header, then the data. A header is a length
 ; and, but for a shape table's, one more byte, and it passes through ADDRESS and the cell after.
 HEADER_FLAG = ADDRESS + 2       ; bit 7 makes a loaded program run-only. It is TEMPORARIES_END
-                                ; too, so it is clear when written and must be reset once read.
+    ; too, so it is clear when written and must be reset once read.
 
 ; ---- statement_save
+; SAVE: records the length of the program, and then the program.
+; Uses:  A, X, Y
 statement_save:
     ldy PROGRAM_END + 1
     lda PROGRAM_END
@@ -20,6 +22,9 @@ statement_save:
 
 #piece
 ; ---- statement_load
+; LOAD: reads what SAVE recorded, and runs it if it is run-only.
+; Out:   never returns
+; Uses:  RUN_ONLY
 statement_load:
     jsr read_header
     sta RUN_ONLY
@@ -37,6 +42,7 @@ statement_load:
 #piece
 ; ---- select_program
 ; Sets the Monitor's range to the program and the byte after it.
+; Uses:  A, X, RANGE_END, RANGE_START
 select_program:
     ldx #1
 .half:
@@ -50,7 +56,8 @@ select_program:
 
 #piece
 ; ---- statement_store
-; The header gives the offset of the array's last byte, and the data are its elements.
+; STORE array. The header gives the offset of the array's last byte, and the data are its elements.
+; Uses:  A, X, Y
 statement_store:
     jsr find_whole_array
     jsr write_header
@@ -59,7 +66,8 @@ statement_store:
 
 #piece
 ; ---- statement_recall
-; The array may be larger than the one stored, but no smaller.
+; RECALL array. It may be larger than the one stored, but no smaller.
+; Uses:  A, X, Y, TARGET
 statement_recall:
     jsr find_whole_array
     sta TARGET + 1
@@ -79,6 +87,7 @@ statement_recall:
 ; ---- find_whole_array
 ; Reads the name of an array, which must exist.
 ; Out:   ARRAY_POINTER; A:X the offset of its last byte
+; Uses:  A, X, Y
 find_whole_array:
     jsr read_name
     jsr search_arrays
@@ -98,6 +107,7 @@ find_whole_array:
 #piece
 ; ---- select_elements
 ; Sets the Monitor's range to run from the array's first element to the offset in ADDRESS.
+; Uses:  A, X, Y, RANGE_END, RANGE_START
 select_elements:
     jsr find_first_element
     sta RANGE_START
@@ -112,6 +122,7 @@ select_elements:
 #piece
 ; ---- statement_shload
 ; Loads a shape table just below HIMEM, and lowers HIMEM to protect it.
+; Uses:  A, X, Y, RANGE_END, RANGE_START, SHAPE_TABLE
 statement_shload:
     lda #ADDRESS + 1
     jsr select_header
@@ -139,7 +150,9 @@ statement_shload:
 
 #piece
 ; ---- write_header
+; Records a header of three bytes.
 ; In:    A:X the length
+; Uses:  A, X, Y, ADDRESS
 write_header:
     sta ADDRESS + 1
     stx ADDRESS
@@ -149,7 +162,9 @@ write_header:
 
 #piece
 ; ---- read_header
+; Reads a header of three bytes.
 ; Out:   ADDRESS the length; A the flag
+; Uses:  A, X, Y
 read_header:
     lda #HEADER_FLAG
     jsr select_header
@@ -159,7 +174,9 @@ read_header:
 
 #piece
 ; ---- select_header
-; Sets the Monitor's range to run from ADDRESS to the cell A.
+; Sets the Monitor's range to begin at ADDRESS.
+; In:    A the cell at which it ends
+; Uses:  A, RANGE_END, RANGE_START
 select_header:
     sta RANGE_END
     lda #ADDRESS

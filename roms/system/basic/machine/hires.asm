@@ -3,6 +3,7 @@
 ; ---- evaluate_dot (HFNS, $F6B9)
 ; Evaluates "column,row".
 ; Out:   Y:X the column; A the row
+; Uses:  A, X, Y
 #entry $F6B9 HFNS
 evaluate_dot:
     jsr evaluate_address
@@ -21,6 +22,8 @@ evaluate_dot:
 #piece
 ; ---- statement_hplot
 ; HPLOT [dot] [TO dot ...].
+; In:    A and the flags as CHRGET leaves them
+; Uses:  A, X, Y
 statement_hplot:
     cmp #TOKEN_TO
     beq .line
@@ -42,12 +45,16 @@ statement_hplot:
 
 #piece
 ; ---- statement_hcolor
+; HCOLOR= colour.
+; Uses:  A, X, Y
 statement_hcolor:
     jsr evaluate_byte
     jmp hires_set_colour
 
 #piece
 ; ---- statement_rot
+; ROT= n.
+; Uses:  A, X, Y, SHAPE_ROTATION
 statement_rot:
     jsr evaluate_byte
     stx SHAPE_ROTATION
@@ -55,6 +62,8 @@ statement_rot:
 
 #piece
 ; ---- statement_scale
+; SCALE= n.
+; Uses:  A, X, Y, SHAPE_SCALE
 statement_scale:
     jsr evaluate_byte
     stx SHAPE_SCALE
@@ -62,12 +71,16 @@ statement_scale:
 
 #piece
 ; ---- statement_draw
+; DRAW shape [AT dot].
+; Uses:  A, X, Y
 statement_draw:
     jsr place_shape
     jmp hires_draw_selected
 
 #piece
 ; ---- statement_xdraw
+; XDRAW shape [AT dot].
+; Uses:  A, X, Y
 statement_xdraw:
     jsr place_shape
     jmp hires_xdraw_selected
@@ -75,6 +88,7 @@ statement_xdraw:
 #piece
 ; ---- place_shape
 ; Evaluates "shape [AT dot]": selects the shape and moves the pen.
+; Uses:  A, X, Y
 place_shape:
     jsr evaluate_byte
     jsr hires_select_shape

@@ -2,13 +2,18 @@
 BLOCK_COLUMNS = 40
 BLOCK_ROWS    = 48
 
-; ---- statement_gr
+; ---- statement_gr ($F390)
+; GR.
+; Uses:  A, Y
+#entry $F390
 statement_gr:
     bit SHOW_LORES
     jmp SETGR
 
 #piece
 ; ---- statement_color
+; COLOR= colour.
+; Uses:  A, X, Y
 statement_color:
     jsr evaluate_byte
     txa
@@ -18,6 +23,7 @@ statement_color:
 ; ---- evaluate_block_pair
 ; Evaluates two numbers below 48, with a comma between.
 ; Out:   Y the first; A and X the second
+; Uses:  A, X, Y
 evaluate_block_pair:
     jsr evaluate_block_row
     pha
@@ -30,8 +36,10 @@ evaluate_block_pair:
 
 #piece
 ; ---- evaluate_block_row, require_below
-; Evaluates a number below 48; or raises ILLEGAL QUANTITY unless X is below A.
+; Evaluates a number below 48; or raises ILLEGAL QUANTITY unless a number is below a limit.
+; In:    X the number and A the limit, at require_below
 ; Out:   A and X the number
+; Uses:  A, X, Y, SCRATCH
 evaluate_block_row:
     jsr evaluate_byte
     lda #BLOCK_ROWS
@@ -48,6 +56,7 @@ require_below:
 ; ---- evaluate_block_line
 ; Evaluates "end,end AT place".
 ; Out:   Y the lower end; LAST_COLUMN and LAST_ROW the higher; A and X the place
+; Uses:  A, X, Y, SCRATCH
 evaluate_block_line:
     jsr evaluate_block_pair
     sty SCRATCH
@@ -72,21 +81,23 @@ evaluate_block_line:
 
 #piece
 ; ---- statement_plot, statement_hlin, statement_vlin
+; PLOT column,row; HLIN end,end AT row; and VLIN end,end AT column.
+; Uses:  A, X, Y
 statement_plot:
     jsr evaluate_block_pair
     cpy #BLOCK_COLUMNS
-    bcs off_the_blocks
+    bcs statement_vlin.off_the_screen
     jmp PLOT
 statement_hlin:
     jsr evaluate_block_line
     ldx LAST_COLUMN
     cpx #BLOCK_COLUMNS
-    bcs off_the_blocks
+    bcs statement_vlin.off_the_screen
     jmp HLINE
 statement_vlin:
     jsr evaluate_block_line
     cpx #BLOCK_COLUMNS
-    bcs off_the_blocks
+    bcs statement_vlin.off_the_screen
     pha
     tya
     tax
@@ -94,11 +105,13 @@ statement_vlin:
     tay
     txa
     jmp VLINE
-off_the_blocks:
+.off_the_screen:
     jmp illegal_quantity
 
 #piece
 ; ---- function_scrn
+; FAC = the colour of the block at "column,row)".
+; Uses:  A, X, Y
 function_scrn:
     jsr evaluate_block_pair
     jsr SCRN

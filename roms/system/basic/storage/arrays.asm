@@ -9,6 +9,7 @@ ARRAY_DIMENSIONS = 4
 ; ---- find_element, read_subscripts
 ; As find_variable, for the array VARIABLE_NAME, from the parenthesis on.
 ; In:    X = $80 to declare the array instead, at read_subscripts
+; Uses:  A, X, Y, DECLARING, DIMENSIONS, ELEMENT_SIZE, VALUE_TYPE
 find_element:
     ldx #0
 read_subscripts:
@@ -58,7 +59,8 @@ read_subscripts:
 
 #piece
 ; ---- search_arrays
-; Out:   carry clear and ARRAY_POINTER at the array VARIABLE_NAME; or set, and at ARRAYS_END
+; Looks for the array VARIABLE_NAME.
+; Out:   carry clear and ARRAY_POINTER at it; or carry set, and at ARRAYS_END
 ; Uses:  A, X, Y
 search_arrays:
     lda ARRAYS_START
@@ -82,7 +84,8 @@ search_arrays:
 
 #piece
 ; ---- point_at_array
-; Sets ARRAY_POINTER to X:A.
+; Sets ARRAY_POINTER.
+; In:    X:A the address
 ; Out:   carry set if that is past the arrays
 ; Uses:  A
 point_at_array:
@@ -95,9 +98,10 @@ point_at_array:
 
 #piece
 ; ---- find_array_end, find_first_element, offset_in_array
-; Out:   X:A just after the array at ARRAY_POINTER, at its first element, or Y bytes into it
-;        (or, entered at .add, X:A bytes); carry clear
-; Uses:  Y, except in offset_in_array
+; Finds the end of the array at ARRAY_POINTER, its first element, or another place in it.
+; In:    Y the offset, at offset_in_array; or X:A, at .add
+; Out:   X:A the address; carry clear
+; Uses:  A, X, Y; offset_in_array keeps Y
 find_array_end:
     ldy #ARRAY_SIZE + 1
     lda (ARRAY_POINTER),y
@@ -127,6 +131,7 @@ offset_in_array:
 #piece
 ; ---- index_array
 ; The end of find_element, for the array at ARRAY_POINTER. Takes the subscripts off the stack.
+; Uses:  A, X, Y, DIMENSIONS, FACTOR, VARIABLE_POINTER
 index_array:
     ldx #ERROR_REDIMENSIONED_ARRAY
     bit DECLARING
@@ -169,8 +174,10 @@ index_array:
 
 #piece
 ; ---- multiply_and_add
-; VARIABLE_POINTER = VARIABLE_POINTER * FACTOR + X:A. Past 65535 is OUT OF MEMORY.
+; VARIABLE_POINTER = VARIABLE_POINTER * FACTOR + a number. Past 65535 is OUT OF MEMORY.
+; In:    X:A the number
 ; Out:   the result in X:A too; FACTOR = 0
+; Uses:  A, X
 multiply_and_add:
     lsr FACTOR + 1
     ror FACTOR

@@ -2,6 +2,7 @@
 
 ; ---- statement_let (LET, $DA46), assign_to_found
 ; variable = expression; or the same from the sign on, for the variable just found.
+; Uses:  A, X, Y
 #entry $DA46
 statement_let:
     jsr find_variable
@@ -14,6 +15,7 @@ assign_to_found:
 
 ; ---- store_value
 ; Stores the last value at TARGET.
+; Uses:  A, X, Y
 store_value:
     lda VALUE_TYPE
     cmp TARGET_TYPE
@@ -42,7 +44,7 @@ store_value:
 ; ---- aim_at_found
 ; Makes the variable just found the target. Assignments never nest, so cells will do.
 ; In:    Y:A its value's address
-; Uses:  A
+; Uses:  A, TARGET, TARGET_NAME, TARGET_TYPE
 aim_at_found:
     sta TARGET
     sty TARGET + 1
@@ -56,6 +58,7 @@ aim_at_found:
 ; ---- store_string
 ; Gives the string to the variable at TARGET. Each string in the string space has one owner,
 ; so another variable's is copied; text in the program is shared.
+; Uses:  A, X, Y, TEMPORARIES_END
 store_string:
     lda DESCRIPTOR + 1
     beq .take_temporary

@@ -3,6 +3,8 @@
 DEFAULT_COUNT = 11
 
 ; ---- statement_dim
+; DIM array(bounds), ... A simple variable in the list is just created.
+; Uses:  A, X, Y
 statement_dim:
     jsr read_name
     ldx #$80
@@ -24,6 +26,7 @@ statement_dim:
 ; ---- create_array
 ; Adds the array VARIABLE_NAME at ARRAY_POINTER. DIM takes its bounds off the stack and returns;
 ; a first mention gets bounds of 10 and goes on to index_array.
+; Uses:  A, X, Y, FACTOR, SCRATCH, VARIABLE_POINTER
 create_array:
     lda DIMENSIONS
     asl
@@ -74,6 +77,7 @@ create_array:
 ; ---- finish_array
 ; Claims and zeroes a new array's elements, and completes its header.
 ; In:    X:A and VARIABLE_POINTER the elements' size; SCRATCH as create_array set it; carry set
+; Uses:  A, X, Y, ARRAYS_END, COPY_TO
 finish_array:
     adc SCRATCH
     pha

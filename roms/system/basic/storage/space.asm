@@ -1,8 +1,10 @@
 ; The free space between the arrays and the strings.
 
 ; ---- need_more_than, need_bytes
-; Makes sure of more than X:A free bytes, or of X:A and the carry. Collects strings if it must.
-; Uses:  A, X, Y; ARRAY_POINTER, which a collection leaves at ARRAYS_END
+; Makes sure of enough free bytes, and collects strings if it must.
+; In:    X:A their number, less 1; or less the carry, at need_bytes
+; Out:   raises OUT OF MEMORY
+; Uses:  A, X, Y, SPACE_WANTED; ARRAY_POINTER, which a collection leaves at ARRAYS_END
 need_more_than:
     sec
 need_bytes:
@@ -29,9 +31,10 @@ need_bytes:
 
 #piece
 ; ---- open_gap
-; Moves everything from COPY_FROM to ARRAYS_END up by A bytes, last byte first.
+; Moves everything from COPY_FROM to ARRAYS_END up, last byte first.
+; In:    A the distance
 ; Out:   A and COPY_FROM as they were; COPY_TO just after the gap; ARRAYS_END moved
-; Uses:  X, Y
+; Uses:  A, X, Y
 open_gap:
     pha
     ldx #0
@@ -77,9 +80,10 @@ open_gap:
 
 #piece
 ; ---- copy_bytes
-; Copies Y bytes from COPY_FROM to COPY_TO, the last first. Entered at .next, 0 means 256.
+; Copies from COPY_FROM to COPY_TO, the last byte first.
+; In:    Y the number of bytes; at .next, 0 means 256
 ; Out:   Y = 0
-; Uses:  A
+; Uses:  A, Y
 copy_bytes:
     tya
     beq .done
@@ -97,6 +101,7 @@ copy_bytes:
 ; HIMEM: keeps the variables, but forgets that any strings are in use.
 ; In:    A:Y the address, at set_himem
 ; Out:   X:Y the address
+; Uses:  A, X, Y, MEMORY_END, STRINGS_START
 statement_himem:
     jsr evaluate_address
 set_himem:
@@ -112,6 +117,7 @@ set_himem:
 
 ; ---- statement_lomem
 ; LOMEM: can only rise, and clears the variables.
+; Uses:  A, X, Y, VARIABLES_START
 statement_lomem:
     jsr evaluate_address
     cpy MEMORY_END

@@ -99,10 +99,10 @@ search_variables:
     rts
 
 #piece
-; ---- find_variable (PTRGET, $DFE3)
+; ---- find_variable
 ; Reads a variable's name and any subscripts, and creates the variable or array if need be.
 ; Out:   the value's address in Y:A and VARIABLE_POINTER; VARIABLE_NAME, VALUE_TYPE
-#entry $DFE3 PTRGET
+; Uses:  A, X, Y
 find_variable:
     jsr read_name
     cmp #"("
@@ -115,6 +115,7 @@ find_variable:
 ; ---- find_function, find_real_variable, find_simple_variable
 ; As find_variable: for the name after FN; for a name that must be real and simple, as in
 ; FOR; and for VARIABLE_NAME.
+; Uses:  A, X, Y
 find_function:
     lda #$80
     skip2
@@ -141,7 +142,7 @@ find_simple_variable:
 #piece
 ; ---- create_variable
 ; Adds the simple variable VARIABLE_NAME, with a value of zero. The arrays move up for it.
-; Uses:  A, X, Y
+; Uses:  A, X, Y, ARRAYS_START, COPY_FROM
 create_variable:
     lda ARRAYS_START
     sta COPY_FROM

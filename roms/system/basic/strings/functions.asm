@@ -3,6 +3,7 @@
 ; ---- take_substring
 ; LEFT$, RIGHT$ and MID$, from after the first argument.
 ; In:    A the token
+; Uses:  A, X, Y, DESCRIPTOR, SCRATCH, SCRATCH_2
 take_substring:
     pha
     jsr require_string
@@ -55,7 +56,9 @@ take_substring:
 
 #piece
 ; ---- duplicate_string, copy_substring
-; The value becomes a new string: all of the old one; or, skipping A bytes, at most SCRATCH_2.
+; The value becomes a new string: all of the old one, or part of it.
+; In:    A the bytes to skip and SCRATCH_2 the most to take, at copy_substring
+; Uses:  A, X, Y, COPY_FROM, SCRATCH
 duplicate_string:
     lda #255
     sta SCRATCH_2
@@ -86,6 +89,9 @@ copy_substring:
 
 #piece
 ; ---- function_asc
+; FAC = the code of the string's first character.
+; Out:   raises ILLEGAL QUANTITY if it is empty
+; Uses:  A, X, Y
 function_asc:
     jsr release_string
     beq .empty
@@ -97,18 +103,24 @@ function_asc:
 
 #piece
 ; ---- function_len
+; FAC = the string's length.
+; Uses:  A, X, Y
 function_len:
     jsr release_string
     ; falls through
 
 ; ---- float_byte
-; FAC = A, unsigned.
+; FAC = an unsigned byte.
+; In:    A the byte
+; Uses:  A, X, Y
 float_byte:
     tay
     jmp float_unsigned_byte
 
 #piece
 ; ---- function_chr
+; The value becomes the one character whose code is FAC.
+; Uses:  A, X, Y
 function_chr:
     jsr require_number
     jsr fac_to_byte
@@ -121,6 +133,8 @@ function_chr:
 
 #piece
 ; ---- function_str
+; The value becomes FAC, as PRINT would write it.
+; Uses:  A, X, Y
 function_str:
     jsr require_number
     jsr format_fac
@@ -131,8 +145,10 @@ function_str:
 
 #piece
 ; ---- function_val
-; Reads a copy, which a 0 can end without harm to the string's neighbour. A long one goes in
-; the free space; the usual short one stays out of that, which may lie in a hi-res page.
+; FAC = the number that the string begins with. It reads a copy, which a 0 can end without harm to
+; the string's neighbour. A long one goes in the free space; the usual short one stays out of that,
+; which may lie in a hi-res page.
+; Uses:  A, X, Y, COPY_TO, TEXT_POINTER
 function_val:
     jsr require_string
     jsr locate_string
@@ -164,6 +180,8 @@ function_val:
 
 #piece
 ; ---- function_fre
+; Collects the strings; then FAC = the free bytes, as a signed word.
+; Uses:  A, X, Y
 function_fre:
     jsr discard_value
     jsr collect_strings

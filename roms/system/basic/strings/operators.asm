@@ -3,6 +3,7 @@
 ; ---- apply_to_strings
 ; The value becomes LEFT_DESCRIPTOR operator DESCRIPTOR.
 ; In:    A the operator from read_operator, with N to match
+; Uses:  A, X, Y, COPY_TO
 apply_to_strings:
     bmi .join
     jmp compare_strings
@@ -43,6 +44,7 @@ apply_to_strings:
 #piece
 ; ---- release_left_string
 ; As release_string, for the left operand.
+; Uses:  A, X, Y, DESCRIPTOR
 release_left_string:
     lda LEFT_DESCRIPTOR
     sta DESCRIPTOR
@@ -54,6 +56,7 @@ release_left_string:
 ; ---- compare_strings
 ; The first byte that differs decides, or else the lengths.
 ; In:    A the relation
+; Uses:  A, X, Y, COPY_TO, SCRATCH, SCRATCH_2
 compare_strings:
     pha
     jsr release_string

@@ -4,8 +4,10 @@
 ; on a stack of three in the zero page, where the collector can find it.
 
 ; ---- allocate_string (GETSPA, $E452)
-; Takes A bytes from the string space.
+; Takes bytes from the string space.
+; In:    A their number
 ; Out:   their address in COPY_TO and Y:X; A and NEW_LENGTH the length
+; Uses:  A, X, Y, STRINGS_START
 #entry $E452 GETSPA
 allocate_string:
     clc
@@ -17,8 +19,10 @@ allocate_string:
 
 #piece
 ; ---- find_string_space
-; Finds A free bytes, and one more if the carry is set, below the strings, without taking them.
+; Finds free bytes below the strings, without taking them.
+; In:    A their number; the carry set for one more
 ; Out:   their address in COPY_TO and Y:X; NEW_LENGTH = A
+; Uses:  A, X, Y
 find_string_space:
     sta NEW_LENGTH
     php
@@ -39,8 +43,11 @@ find_string_space:
 
 #piece
 ; ---- copy_to_new_string, finish_new_string, push_temporary
-; The value becomes a temporary string of NEW_LENGTH bytes: those at COPY_FROM, copied to the
-; space just allocated; that space as it is; or the text at Y:X.
+; The value becomes a temporary string of NEW_LENGTH bytes: those at COPY_FROM, copied to the space
+; just allocated; that space as it is; or other text.
+; In:    Y:X the text, at push_temporary
+; Out:   DESCRIPTOR, VALUE_TYPE; raises FORMULA TOO COMPLEX
+; Uses:  A, X, Y, TEMPORARIES_END
 copy_to_new_string:
     ldy NEW_LENGTH
     jsr copy_bytes
@@ -75,6 +82,7 @@ push_temporary:
 ; that. A temporary's space is free again at once if it is the lowest in use, though the text
 ; stays until the next allocation.
 ; Out:   A the length, with Z to match; the address in Y:X and COPY_FROM
+; Uses:  A, X, Y, STRINGS_START, TEMPORARIES_END
 #entry $E5FD FRESTR
 release_string:
     jsr require_string
@@ -110,10 +118,12 @@ locate_string:
 
 #piece
 ; ---- read_quoted_string, read_string_after, read_string
-; The value becomes the text from the text pointer on: after a quote, up to the next; after
-; any byte, up to X; or from here, up to A or X. A 0 always ends it. Text in the input
-; buffer is copied, and text in the program is used where it stands.
+; The value becomes the text from the text pointer on: after a quote, up to the next; after any
+; byte; or from here. A 0 always ends it. Text in the input buffer is copied, and text in the
+; program is used where it stands.
+; In:    X another byte that ends it, but at read_quoted_string; A a third, at read_string
 ; Out:   the text pointer at the byte that ended it, or past a closing quote
+; Uses:  A, X, Y, NEW_LENGTH, SCRATCH, SCRATCH_2
 read_quoted_string:
     ldx #QUOTE
 read_string_after:
@@ -153,7 +163,9 @@ read_string:
     ; falls through
 
 ; ---- copy_text
-; The value becomes a new string: the A bytes at Y:X, which is outside the string space.
+; The value becomes a new string, a copy of text that is outside the string space.
+; In:    Y:X the text; A its length
+; Uses:  A, X, Y, COPY_FROM
 copy_text:
     stx COPY_FROM
     sty COPY_FROM + 1
@@ -163,6 +175,7 @@ copy_text:
 #piece
 ; ---- discard_value
 ; Releases the last value if it is a string.
+; Uses:  A, X, Y
 discard_value:
     lda VALUE_TYPE
     bne .string
