@@ -21,7 +21,12 @@ use source::Source;
 
 const SYSTEM_ROM: Range<usize> = 0xD000..0x1_0000;
 /// The other folders, which each make one page.
-const PAGES: [(&str, usize); 2] = [("disk2", 0xC600), ("data-disk", 0x0800)];
+const PAGES: [(&str, usize); 4] = [
+    ("disk2", 0xC600),
+    ("data-disk", 0x0800),
+    ("printer", 0xC100),
+    ("file-card", 0xC600),
+];
 
 fn main() -> ExitCode {
     println!("cargo::rerun-if-changed=roms");

@@ -1,14 +1,13 @@
 //! `xval debug`: the debugger as a prompt, or on a pipe.
 
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, BufReader, IsTerminal, Read};
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{bail, ensure};
 
 use super::exit::{Failed, note, with_advice};
 use super::output::{self, print};
+use super::signals::{self, Stdin};
 use super::sitting::{Attached, SittingOptions, is_saved_machine};
 use crate::debugger::{Command, Debugger, Event, Goal, Level, Reply};
 use crate::harness::{Cause, End};
@@ -44,22 +43,30 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
     }
     debugger.word_ends_with(with_advice);
     debugger.take_output();
+    let interactive = io::stdin().is_terminal();
     let mut prompt = Prompt {
         is_asking: debugger.machine().is_waiting_for_key() && !debugger.is_at_prompt(),
         debugger,
         attached,
-        interactive: io::stdin().is_terminal(),
+        interactive,
         echo: args.echo,
         max_cycles: args.max_cycles.unwrap_or(u64::MAX),
-        interrupt: Arc::default(),
+        commands: BufReader::new(Stdin(match interactive {
+            true => signals::is_ending,
+            false => || signals::is_ending() || signals::is_interrupted(),
+        })),
         mid_line: false,
         after_return: false,
         skips_echo: false,
         bad_commands: 0,
         failure: None,
     };
-    signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::clone(&prompt.interrupt))?;
-    let outcome = prompt.converse();
+    signals::catch()?;
+    let outcome = match prompt.converse() {
+        _ if signals::is_ending() => Ok(()),
+        _ if signals::is_interrupted() && !interactive => Err(Failed("interrupted".into()).into()),
+        outcome => outcome,
+    };
     prompt
         .attached
         .close(prompt.debugger.machine())
@@ -79,7 +86,7 @@ struct Prompt {
     interactive: bool,
     echo: bool,
     max_cycles: u64,
-    interrupt: Arc<AtomicBool>,
+    commands: BufReader<Stdin>,
     /// The program is waiting for input, so the next line is its reply unless it is clearly a command.
     is_asking: bool,
     /// The output has stopped in the middle of a line.
@@ -142,11 +149,7 @@ impl Prompt {
                     printable(&format!("{error:#}"))
                 ));
             }
-            if output::is_closed() {
-                return Ok(());
-            }
-            if self.interrupt.load(Ordering::Relaxed) && !self.interactive {
-                self.failure = Some("interrupted".into());
+            if is_over() || signals::is_interrupted() && !self.interactive {
                 return Ok(());
             }
         }
@@ -161,8 +164,11 @@ impl Prompt {
         if self.interactive && !(self.is_asking && self.mid_line) {
             print(if self.is_asking { "(input) " } else { PROMPT })?;
         }
+        if self.commands.buffer().is_empty() {
+            self.attached.pause(self.debugger.machine());
+        }
         let mut line = Vec::new();
-        for byte in io::stdin().lock().bytes() {
+        for byte in self.commands.by_ref().bytes() {
             let byte = byte?;
             let ends_same_line =
                 std::mem::replace(&mut self.after_return, byte == b'\r') && byte == b'\n';
@@ -219,7 +225,9 @@ impl Prompt {
     }
 
     fn run_on(&mut self) -> anyhow::Result<()> {
-        self.interrupt.store(false, Ordering::Relaxed);
+        if self.interactive {
+            signals::take_interrupt();
+        }
         let limit = self
             .debugger
             .machine()
@@ -251,8 +259,8 @@ impl Prompt {
                         !matches!(event, Event::Prompt(_)),
                     );
                 }
-                None if output::is_closed() => return Ok(()),
-                None if self.interrupt.load(Ordering::Relaxed) => {
+                None if is_over() => return Ok(()),
+                None if signals::is_interrupted() => {
                     // The terminal has echoed ^C.
                     self.mid_line |= self.interactive;
                     break ("Interrupted.".into(), true);
@@ -305,6 +313,11 @@ impl Prompt {
             printable(&path.display().to_string())
         ))
     }
+}
+
+/// Whether the process has been told to end, or has nobody left to answer.
+fn is_over() -> bool {
+    signals::is_ending() || output::is_closed()
 }
 
 fn decoded(line: &[u8]) -> String {

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use itertools::Itertools;
 
+use super::signals;
 use crate::harness::{Cause, End};
 use crate::report::text::printable;
 
@@ -13,16 +14,25 @@ use crate::report::text::printable;
 #[error("{0}")]
 pub(super) struct Failed(pub String);
 
+/// An exit status for a run that has already said why it ends.
+#[derive(Debug, thiserror::Error)]
+#[error("exit status {0}")]
+pub(super) struct Status(u8);
+
+/// What a shell reports for a command that Ctrl-C has ended, and for one that a closed pipe has.
+pub(super) const INTERRUPTED: Status = Status(130);
+pub(super) const CUT_SHORT: Status = Status(141);
+
 /// Reports the error, if any, on standard error.
 pub(super) fn code(outcome: anyhow::Result<()>) -> ExitCode {
-    let Err(error) = outcome else {
-        return ExitCode::SUCCESS;
-    };
-    let mut io_errors = error
-        .chain()
-        .filter_map(|cause| cause.downcast_ref::<io::Error>());
-    if io_errors.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
+    let code = outcome.map_or_else(|error| report(&error), |()| ExitCode::SUCCESS);
+    signals::obey();
+    code
+}
+
+fn report(error: &anyhow::Error) -> ExitCode {
+    if let Some(Status(status)) = error.downcast_ref() {
+        return ExitCode::from(*status);
     }
     let message = format!("{error:#}").lines().map(printable).join("\n");
     note(format_args!(
@@ -36,6 +46,9 @@ pub(super) fn code(outcome: anyhow::Result<()>) -> ExitCode {
 pub(super) fn with_advice(end: &End) -> String {
     match end.cause() {
         Some(Cause::Strayed(_)) => format!("{end}; try a dump of Apple's ROM, with --rom"),
+        Some(Cause::NoDos(_)) => format!(
+            "{end}; give --files DIR to keep its files in a folder, or --disk IMAGE to boot a DOS"
+        ),
         _ => end.to_string(),
     }
 }

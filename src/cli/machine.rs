@@ -39,6 +39,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
         .wav
         .check()?
         .map(|tape| tape.start(debugger.instruments()));
+    attached.hold_paper(&mut debugger);
     debugger.word_ends_with(with_advice);
     let resumes = args.sitting.resumes();
     if !resumes {

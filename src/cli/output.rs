@@ -2,10 +2,12 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use anyhow::Context;
 use clap::{Args, ValueEnum};
 
+use super::signals;
 use crate::report::Results;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -34,22 +36,47 @@ impl FormatOption {
     }
 }
 
+/// How long a reader has to take the last output of a command that has been told to end.
+const LAST_CHANCE: Duration = Duration::from_secs(1);
+
 static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
 /// Writes to standard output. Once that has lost its reader the rest is dropped, and the command goes on to
 /// its other outputs and its verdict. One that might never end looks at [`is_closed`].
 pub(super) fn print(output: impl AsRef<[u8]>) -> anyhow::Result<()> {
-    let mut stdout = io::stdout().lock();
-    match stdout
-        .write_all(output.as_ref())
-        .and_then(|()| stdout.flush())
-    {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+    let bytes = output.as_ref();
+    let written = if is_closed() {
+        return Ok(());
+    } else if signals::are_caught() && may_block(bytes.len()) {
+        let bytes = bytes.to_vec();
+        signals::unless(signals::is_ending, LAST_CHANCE, move || write(&bytes))
+            .unwrap_or(Err(io::ErrorKind::BrokenPipe.into()))
+    } else {
+        write(bytes)
+    };
+    match written {
+        // A terminal that has hung up gives another error.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe || signals::is_ending() => {
             IS_CLOSED.store(true, Ordering::Relaxed);
             Ok(())
         }
         outcome => outcome.context("can't write to standard output"),
     }
+}
+
+fn write(bytes: &[u8]) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(bytes)?;
+    stdout.flush()
+}
+
+/// An empty pipe always has room for this much.
+fn may_block(length: usize) -> bool {
+    #[cfg(unix)]
+    if rustix::io::ioctl_fionread(io::stdout()).is_ok_and(|unread| unread > 0) {
+        return true;
+    }
+    length > 4096
 }
 
 /// Whether standard output is a pipe that nobody reads any more.

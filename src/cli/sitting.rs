@@ -1,21 +1,22 @@
 //! What `xval machine` and `xval debug` share: a machine under the debugger, and the files behind it.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 
-use super::drives::{DiskFiles, DriveOptions};
 use super::exit::note;
-use super::gate::{self, OutputFile, read_file};
-use super::options::MachineOptions;
+use super::gate::{self, Draft, OutputFile, read_file};
+use super::output::print;
+use super::printer::PrinterOption;
 use super::program_file::ProgramFile;
+use super::setup::{Media, Setup, SetupOptions};
 use super::wav::Recording;
 use crate::applesoft::Program;
 use crate::debugger::{Debugger, SavedMachine};
 use crate::disk::Disk;
-use crate::machine::{Machine, Stop};
+use crate::machine::Machine;
 use crate::report::text::printable;
 use crate::tui::Files;
 
@@ -24,17 +25,25 @@ pub(super) struct SittingOptions {
     /// A program, as a listing, tokenised or IMAGE:NAME, or a saved machine
     pub file: Option<PathBuf>,
     #[command(flatten)]
-    machine: MachineOptions,
+    printer: PrinterOption,
     #[command(flatten)]
-    drives: DriveOptions,
+    setup: SetupOptions,
 }
 
 /// The files that follow the machine as it runs.
 pub(super) struct Attached {
-    disks: DiskFiles,
+    media: Media,
     /// The disks that came in a saved machine and have no image, as they were last saved, by drive.
     carried: Vec<(usize, Disk)>,
     pub recording: Option<Recording>,
+    /// Where the printer's text goes, if not among the rest of the output.
+    paper: Option<Paper>,
+}
+
+enum Paper {
+    File(Draft),
+    /// For standard output, at the end.
+    Held(Vec<u8>),
 }
 
 impl SittingOptions {
@@ -44,14 +53,29 @@ impl SittingOptions {
 
     /// The machine: resumed, or with the program loaded, or else just switched on.
     pub fn open(&self) -> anyhow::Result<(Debugger, Attached)> {
-        let (rom, config) = (self.machine.rom()?, self.drives.fit(self.machine.config()));
+        let printer = self.printer.begin()?;
+        let (mut debugger, mut attached) = self.open_machine()?;
+        if let Some(file) = printer {
+            attached.paper = Some(Paper::File(file));
+            debugger.take_paper();
+        }
+        Ok((debugger, attached))
+    }
+
+    fn open_machine(&self) -> anyhow::Result<(Debugger, Attached)> {
+        let Setup {
+            rom,
+            config,
+            equipment,
+            media,
+        } = self.setup.open()?;
+        let machine = equipment.machine(&rom, config);
         let mut attached = Attached {
-            disks: self.drives.open()?,
+            media,
             carried: Vec::new(),
             recording: None,
+            paper: None,
         };
-        let mut machine = Machine::new(&rom, config);
-        attached.disks.insert(&mut machine);
         let Some(path) = &self.file else {
             return Ok((Debugger::new(machine, &rom), attached));
         };
@@ -59,7 +83,11 @@ impl SittingOptions {
         if self.resumes() {
             let file = read_file(path, SavedMachine::MAX_FILE_SIZE as u64)?;
             let resumed = SavedMachine::read(&file).and_then(|saved| {
-                Debugger::resume(&saved, self.machine.names_rom().then_some(&rom), config)
+                Debugger::resume(
+                    &saved,
+                    self.setup.machine.names_rom().then_some(&rom),
+                    config,
+                )
             });
             let mut debugger =
                 resumed.with_context(|| format!("can't resume {}", path.display()))?;
@@ -68,14 +96,29 @@ impl SittingOptions {
                 .filter(|&drive| machine.disk(drive).is_none())
                 .filter_map(carried)
                 .collect();
-            attached.disks.insert(debugger.instruments());
+            let had_files = debugger.machine().has_file_card();
+            ensure!(
+                had_files == equipment.files.is_some(),
+                "can't resume {}: it was saved {} --files, and must go on so",
+                path.display(),
+                if had_files { "with" } else { "without" }
+            );
+            equipment.insert(debugger.instruments());
+            debugger.instruments().insert_printer();
+            if attached.media.is_scratch() {
+                attached.carried.clear();
+            } else {
+                debugger.instruments().forget_changed_files();
+            }
             debugger.forget_history();
             return Ok((debugger, attached));
         }
         let file = ProgramFile::open(path)?;
         let mut debugger = Debugger::new(machine, &rom);
-        debugger.await_prompt()?;
-        debugger.load(file.source.program())?;
+        let loaded = (debugger.await_prompt()).and_then(|()| debugger.load(file.source.program()));
+        if let Err(error) = loaded {
+            return attached.close(debugger.machine()).and(Err(error.into()));
+        }
         if debugger.machine().disk(0).is_some() {
             debugger.instruments().forget_translation();
         }
@@ -99,12 +142,13 @@ fn allow_saving_over(path: &Path) {
 
 impl Files for Attached {
     fn keep_up(&mut self, debugger: &mut Debugger) -> anyhow::Result<()> {
-        let stop = if debugger.machine().is_waiting_for_key() {
-            Stop::WaitingForKey
-        } else {
-            Stop::CycleLimit
-        };
-        self.disks.save_if_idle(debugger.machine(), stop);
+        let machine = debugger.machine();
+        self.media.keep_up(machine, machine.is_waiting_for_key());
+        match &mut self.paper {
+            Some(Paper::File(file)) => file.write_all(&debugger.take_paper())?,
+            Some(Paper::Held(text)) => text.extend(debugger.take_paper()),
+            None => {}
+        }
         Ok(self
             .recording
             .iter_mut()
@@ -134,6 +178,17 @@ impl Files for Attached {
 }
 
 impl Attached {
+    /// Keeps the printer's text until the end, unless it has a file.
+    pub fn hold_paper(&mut self, debugger: &mut Debugger) {
+        self.paper.get_or_insert(Paper::Held(Vec::new()));
+        debugger.take_paper();
+    }
+
+    /// Saves what has been written, before a wait that may last for hours.
+    pub fn pause(&mut self, machine: &Machine) {
+        self.media.keep_up(machine, true);
+    }
+
     /// Finishes every file, even if one fails.
     pub fn close(self, machine: &Machine) -> anyhow::Result<()> {
         let changed = self
@@ -149,8 +204,12 @@ impl Attached {
                 )
             })
             .collect();
-        outcomes.push(self.disks.close(machine));
+        outcomes.push(self.media.close(machine));
         outcomes.extend(self.recording.map(Recording::close));
+        outcomes.extend(self.paper.map(|paper| match paper {
+            Paper::File(file) => file.finish(),
+            Paper::Held(text) => print(text),
+        }));
         outcomes.into_iter().collect()
     }
 }

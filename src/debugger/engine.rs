@@ -60,6 +60,7 @@ pub struct Debugger {
     /// The line of the last statement that was seen to start.
     last_line: Option<u16>,
     transcript: Option<Transcript>,
+    paper: Option<Transcript>,
 }
 
 impl Debugger {
@@ -81,6 +82,7 @@ impl Debugger {
             wording: End::to_string,
             last_line: None,
             transcript: None,
+            paper: None,
             now,
         }
     }
@@ -157,6 +159,11 @@ impl Debugger {
     /// What the machine has printed since the last call. The first call starts recording.
     pub fn take_output(&mut self) -> String {
         String::from_utf8_lossy(&self.transcript.get_or_insert_default().release_all()).into_owned()
+    }
+
+    /// The same for the printer alone, whose text is no part of that output from the first call on.
+    pub fn take_paper(&mut self) -> Vec<u8> {
+        self.paper.get_or_insert_default().release_all()
     }
 
     /// Whether BASIC is at its prompt, rather than running a statement.
@@ -335,6 +342,9 @@ impl Debugger {
         let mut ended = None;
         let mut boundary = None;
         match seen {
+            Some(&Printed(code)) if self.paper.is_some() && machine.is_printing() => {
+                (self.paper.iter_mut()).for_each(|text| text.show(code, machine));
+            }
             Some(&(Printed(code) | Echoed(code) | Reported(code))) => {
                 (self.transcript.iter_mut()).for_each(|text| text.show(code, machine));
             }

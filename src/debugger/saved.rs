@@ -21,7 +21,7 @@ use super::traced::Moment;
 use crate::machine::Rom;
 
 const MAGIC: &[u8; 8] = b"XVALMACH";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// Many times a machine with two full disks.
 const MAX_JSON: u64 = 32 << 20;
 

@@ -1,11 +1,13 @@
 //! Boots a machine, loads and runs programs on it, and compares what they compute with the native twin.
 
+mod equipment;
 mod follow;
 mod prompt;
 mod record;
 mod run;
 pub mod study;
 
+pub use equipment::Equipment;
 pub(crate) use follow::Phase;
 pub use follow::{
     Cause, End, Ending, Event, Follower, Request, Statement, Statements, Watch, disk_error_message,

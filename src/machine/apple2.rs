@@ -76,7 +76,7 @@ impl MachineState {
 /// An Apple II+. Cloning one is cheap, and clones share their translated code across threads.
 #[derive(Clone)]
 pub struct Machine {
-    cpu: Cpu<Board>,
+    pub(super) cpu: Cpu<Board>,
     stops: BTreeSet<u16>,
     rom: Rom,
     core: Core,

@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::disk::{BOOT_ROM, DiskCard};
+use super::files::FileCard;
 use super::game_port::GamePort;
 use super::keyboard::Keyboard;
 use super::language_card::LanguageCard;
+use super::printer::Printer;
 use super::scanner;
 use super::switches::VideoSwitches;
 use crate::cpu::{Access, Devices, HIGH_START, Memory};
@@ -19,6 +21,10 @@ pub(super) struct Board {
     pub annunciators: [bool; 4],
     pub language_card: Option<LanguageCard>,
     pub disk_card: Option<DiskCard>,
+    #[serde(default)]
+    pub file_card: Option<Box<FileCard>>,
+    #[serde(default)]
+    pub printer: Option<Printer>,
     pub quiet_io: bool,
     #[serde(skip)]
     pub probes: Probes,
@@ -81,6 +87,11 @@ impl Devices for Board {
                 }
             }
             (0xC600..=0xC6FF, Some(_)) => return BOOT_ROM[usize::from(access.address & 0xFF)],
+            (0xC100.., _) => {
+                if let Some(byte) = self.read_card(access.address) {
+                    return byte;
+                }
+            }
             _ => self.touch(access, true, memory),
         }
         match access.address {
@@ -101,6 +112,8 @@ impl Devices for Board {
     fn write(&mut self, access: Access, value: u8, memory: &mut Memory) {
         if let (0xC0E0..=0xC0EF, Some(card)) = (access.address, &mut self.disk_card) {
             card.access(access, Some(value));
+        } else if (0xC100..HIGH_START).contains(&access.address) {
+            self.write_card(access.address, value, memory);
         } else if access.address < HIGH_START {
             self.touch(access, false, memory);
         } else if let Some(card) = &mut self.language_card {

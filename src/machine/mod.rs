@@ -4,11 +4,14 @@
 
 mod apple2;
 mod board;
+mod cards;
 pub mod clock;
 mod disk;
+pub mod files;
 mod game_port;
 mod keyboard;
 mod language_card;
+mod printer;
 mod rom;
 mod scanner;
 pub mod speaker;
@@ -18,5 +21,6 @@ pub mod video;
 
 pub use apple2::{Config, KEYIN, Machine, MachineState, Stop};
 pub use disk::DiskActivity;
+pub(crate) use printer::PRINT_HEAD;
 pub use rom::Rom;
 pub use switches::VideoSwitches;

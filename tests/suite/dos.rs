@@ -9,6 +9,7 @@ use xval::harness::study::{Listing, ReplayOptions, Rig};
 use xval::machine::{Config, DiskActivity, Machine, Rom, Stop};
 use xval::stats::Model;
 
+use crate::disk_support::{IMAGE_SIZE, two_img};
 use crate::support::{Folder, assert_has};
 
 #[test]
@@ -105,42 +106,66 @@ fn init_makes_a_disk_that_boots() {
 }
 
 #[test]
-fn work_is_on_file_before_a_kill_and_another_writer_is_not_undone() {
+fn a_disk_boots_whatever_volume_init_gave_it() {
     let Some(folder) = Folder::with_a2kit() else {
         return;
     };
-    for is_killed in [true, false] {
-        let name = format!("{is_killed}.do");
-        folder.dos_disk(&name, "do");
-        let mut child = folder
-            .command(&format!("run --disk {name}"))
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let mut input = child.stdin.take().unwrap();
-        input.write_all(b"10 REM\nSAVE FIRST\nPRINT 6*7\n").unwrap();
-        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
-        assert!(lines.any(|line| line.unwrap() == "42"));
-        if is_killed {
-            child.kill().unwrap();
-            child.wait().unwrap();
-            assert_has(&folder.xval(&format!("disk list {name}"), "", 0), "FIRST");
-        } else {
-            folder.xval(&format!("run --disk {name}"), "SAVE THEIRS\n", 0);
-            input.write_all(b"SAVE OURS\n").unwrap();
-            drop(input);
-            let message = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
-            assert_has(&folder.xval(&format!("disk list {name}"), "", 0), "THEIRS");
-            let rescue = message
-                .split(' ')
-                .find(|word| word.ends_with(".woz"))
-                .unwrap();
-            let rescue = rescue.rsplit(std::path::is_separator).next().unwrap();
-            assert_has(&folder.xval(&format!("disk list {rescue}"), "", 0), "OURS");
-        }
+    folder.dos_disk("dos.do", "do");
+    let blank = vec![0; IMAGE_SIZE];
+    for (name, file) in [
+        ("a.dsk", &blank),
+        ("b.po", &blank),
+        ("c.2mg", &two_img(0, 0x1FE, &blank)),
+    ] {
+        folder.write(name, file);
+        let typed = "10 PRINT \"FRESH\"\nINIT HELLO,V17,D2\n";
+        folder.xval(&format!("run --disk dos.do --disk2 {name}"), typed, 0);
+        let said = folder.xval(&format!("run --disk {name}"), "SAVE B,V17\nCATALOG\n", 0);
+        assert_has(&said, "FRESH");
+        assert_has(&said, "DISK VOLUME 017");
     }
+}
+
+#[test]
+fn a_prodos_disk_gets_the_language_card() {
+    let Some(folder) = Folder::with_a2kit() else {
+        return;
+    };
+    folder.a2kit("mkdsk -o prodos -v MINE -t po -d p.po", "");
+    // A boot sector that stops the motor and starts BASIC.
+    let mut image = folder.read("p.po");
+    image[..7].copy_from_slice(&[1, 0xAD, 0xE8, 0xC0, 0x4C, 0x00, 0xE0]);
+    folder.write("p.po", image);
+    folder.dos_disk("dos.do", "do");
+    // Machine code that writes to the card, and keeps what it reads back.
+    let probe =
+        "CALL -151\n300:AD 83 C0 AD 83 C0 A9 2A 8D 00 D0 AD 00 D0 85 06 AD 82 C0 60\n300G\n6\n";
+    for (disk, has_card) in [("p.po", true), ("dos.do", false)] {
+        let (_, output, errors) = folder.outcome(&format!("run --disk {disk}"), probe);
+        assert_eq!(output.contains("0006- 2A"), has_card, "{output}");
+        assert_eq!(errors.contains("language card"), has_card);
+    }
+}
+
+#[test]
+fn work_is_on_file_while_the_machine_waits() {
+    let Some(folder) = Folder::with_a2kit() else {
+        return;
+    };
+    folder.dos_disk("dos.do", "do");
+    let mut command = folder.command("run --disk dos.do");
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut input = child.stdin.take().unwrap();
+    input.write_all(b"10 REM\nSAVE FIRST\nPRINT 6*7\n").unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap() == "42"));
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_has(&folder.xval("disk list dos.do", "", 0), "FIRST");
 }
 
 #[test]

@@ -16,10 +16,13 @@ mod fitter;
 mod following;
 #[cfg(unix)]
 mod grammar;
+mod host_files;
 mod interactive;
+mod lost_work;
 mod native_commands;
 mod output_files;
 mod picture;
+mod printer;
 mod program_files;
 #[cfg(unix)]
 mod pty;

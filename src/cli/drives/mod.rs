@@ -1,50 +1,27 @@
-//! The disk drives and the language card, for every subcommand that runs a machine.
+//! The host's side of a machine's drives: disk images, or a folder of files.
 
-mod files;
-mod host;
+mod folder;
+mod images;
 mod settle;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Context;
-use clap::Args;
 
-pub(crate) use self::files::DiskFiles;
-pub(super) use self::host::SavingHost;
+pub(super) use self::folder::FolderFiles;
+pub(super) use self::images::DiskFiles;
 use super::gate::read_file;
 use crate::disk::Image;
-use crate::machine::Config;
 
-#[derive(Args)]
-#[command(next_help_heading = "Disks and cards")]
-pub(super) struct DriveOptions {
-    /// Boot this image in drive 1: .dsk, .do, .po, .2mg, .nib or .woz. What the machine writes is saved to it
-    #[arg(long, value_name = "IMAGE")]
-    disk: Option<PathBuf>,
-    /// Put this image in drive 2
-    #[arg(long, value_name = "IMAGE", requires = "disk")]
-    disk2: Option<PathBuf>,
-    /// Write-protect the disks
-    #[arg(long, requires = "disk")]
-    read_only: bool,
-    /// Add the 16K language card, which ProDOS needs
-    #[arg(long)]
-    language_card: bool,
-}
-
-impl DriveOptions {
-    /// `config` with the card, if it is asked for.
-    pub fn fit(&self, config: Config) -> Config {
-        Config {
-            language_card: self.language_card,
-            ..config
-        }
-    }
-
-    pub fn open(&self) -> anyhow::Result<DiskFiles> {
-        let paths = self.disk.iter().chain(&self.disk2).map(PathBuf::as_path);
-        DiskFiles::open(&Vec::from_iter(paths), self.read_only)
-    }
+/// What becomes of a machine's writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Access {
+    /// They reach the host.
+    Saved,
+    /// They stay in the machine.
+    Scratch,
+    /// They are refused.
+    ReadOnly,
 }
 
 pub(super) fn read_image(path: &Path) -> anyhow::Result<Image> {

@@ -109,6 +109,11 @@ pub(super) fn claim(place: &Place, wanted: Role) -> Result<(), Conflict> {
     Ok(())
 }
 
+/// Whether any [`OutputFile`](super::OutputFile) is an ordinary file.
+pub fn has_outputs() -> bool {
+    claims().all.iter().any(|claim| claim.role == Role::Output)
+}
+
 /// Fails if a file that was claimed for writing has since turned out to be an input.
 pub(super) fn confirm(path: &Path) -> Result<(), Conflict> {
     let claims = claims();

@@ -6,7 +6,7 @@
 //! | Read a file | [`read_file`], or [`open`] to stream it |
 //! | Make or replace one | [`OutputFile`], checked before the work starts |
 //! | Fill a folder | [`OutputFolder`] |
-//! | Change one that another xval may be changing | [`UpdatedFile`] |
+//! | Change one that another xval may be changing | [`UpdatedFile`], or [`Document`] for one of many |
 //! | Keep what has nowhere else to go | [`rescue`] |
 //!
 //! The order of the calls doesn't matter. `clippy.toml` bars the ways round.
@@ -27,11 +27,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 
 use self::claims::Role;
+pub(super) use self::claims::has_outputs;
+pub(super) use self::draft::Draft;
 pub(super) use self::folder::OutputFolder;
 pub(super) use self::output::OutputFile;
 use self::place::Place;
 pub(super) use self::place::is_same_file;
-pub(super) use self::update::UpdatedFile;
+pub(super) use self::update::{Document, UpdatedFile};
 use crate::report::text::count;
 
 /// Opens an input, which no output can then replace.
@@ -47,6 +49,16 @@ pub(super) fn read_file(path: &Path, limit: u64) -> anyhow::Result<Vec<u8>> {
 /// Opens a file that may be saved over later, by [`OutputFile::check_document`], unless it is already an input.
 pub(super) fn open_document(path: &Path) -> anyhow::Result<File> {
     open_as(path, Role::Opened)
+}
+
+/// Reads one, as [`read_file`] does.
+pub(super) fn read_document(path: &Path, limit: u64) -> anyhow::Result<Vec<u8>> {
+    read_whole(&open_document(path)?, path, limit)
+}
+
+/// Whether files can be made in `folder`.
+pub(super) fn can_write_in(folder: &Path) -> bool {
+    tempfile::tempfile_in(folder).is_ok()
 }
 
 fn open_as(path: &Path, role: Role) -> anyhow::Result<File> {

@@ -4,14 +4,14 @@
 //! is only a courtesy, since its holder may sit idle for hours. The one on the folder is held for the moment
 //! in which the file is compared and replaced, so that no run ever undoes another's change.
 
-use std::fs::{File, TryLockError};
-use std::io;
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail, ensure};
 
-use super::claims::Role;
+use super::claims::{self, Role};
 use super::draft::folder_of;
 use super::place::{Place, identity};
 use super::{OutputFile, read_whole};
@@ -69,26 +69,104 @@ impl UpdatedFile {
 
     /// Replaces the file in one step, unless something else has changed it.
     pub fn replace(&mut self, contents: Vec<u8>) -> anyhow::Result<()> {
-        let (path, mut draft) = (self.output.place.path(), self.output.begin()?);
-        io::Write::write_all(&mut draft, &contents)?;
-        let (folder, mut folder_lock) = (folder_of(path), None);
-        self._turn = draft.finish_after(|new| {
-            // Not every system can open a folder.
-            if let Ok(outcome) = lock(folder, || File::open(folder), || ()) {
-                folder_lock = Some(outcome.context("something else keeps its folder locked")?);
-            }
-            let size = self.contents.len() as u64;
-            let old = File::open(path)?;
-            ensure!(
-                old.metadata()?.len() == size && read_whole(&old, path, size)? == self.contents,
-                "something else has changed the file"
-            );
-            _ = new.try_lock();
-            Ok(())
-        })?;
+        self._turn = replace_if_unchanged(&self.output, Some(&self.contents), &contents)?;
         self.contents = contents;
         Ok(())
     }
+}
+
+/// One of the files that a program keeps in a folder. Runs take no turns with these.
+#[derive(Clone, Debug)]
+pub struct Document(OutputFile);
+
+impl Document {
+    /// As [`OutputFile::check_document`], but the file may be read-only, for the program to unlock.
+    pub fn check(path: &Path) -> anyhow::Result<Self> {
+        let checked = || {
+            let place @ Place::File(_) = Place::find(path)? else {
+                bail!("it is not an ordinary file");
+            };
+            claims::claim(&place, Role::Saved)?;
+            Ok(place)
+        };
+        let place = checked().with_context(|| format!("can't write {}", path.display()))?;
+        let name = path.to_owned();
+        Ok(Self(OutputFile { name, place }))
+    }
+
+    /// Takes the file from one state to another, unless something else has changed it. A state is
+    /// the contents and whether they are read-only, or `None` for no file.
+    pub fn change(
+        &self,
+        old: Option<(&[u8], bool)>,
+        new: Option<(&[u8], bool)>,
+    ) -> anyhow::Result<()> {
+        let (path, expected) = (self.0.place.path(), old.map(|(contents, _)| contents));
+        let failure = || format!("can't change {}", self.0.name.display());
+        let Some((contents, is_read_only)) = new else {
+            let _lock = lock_unchanged(path, expected, None).with_context(failure)?;
+            return self.0.remove();
+        };
+        if expected != Some(contents) {
+            replace_if_unchanged(&self.0, expected, contents)?;
+        }
+        if is_read_only != old.is_some_and(|(_, was_read_only)| was_read_only) {
+            set_read_only(path, is_read_only).with_context(failure)?;
+        }
+        Ok(())
+    }
+}
+
+fn set_read_only(path: &Path, is_read_only: bool) -> io::Result<()> {
+    let mut permissions = path.metadata()?.permissions();
+    #[cfg(unix)]
+    let owners = std::os::unix::fs::PermissionsExt::mode(&permissions) | 0o200;
+    permissions.set_readonly(is_read_only);
+    #[cfg(unix)]
+    if !is_read_only {
+        // It would let everybody write.
+        permissions = std::os::unix::fs::PermissionsExt::from_mode(owners);
+    }
+    fs::set_permissions(path, permissions)
+}
+
+/// Returns the new file, with its lock.
+fn replace_if_unchanged(
+    output: &OutputFile,
+    old: Option<&[u8]>,
+    new: &[u8],
+) -> anyhow::Result<File> {
+    let (mut draft, mut _folder_lock) = (output.begin()?, None);
+    draft.write_all(new)?;
+    draft.finish_after(|file| {
+        _folder_lock = lock_unchanged(output.place.path(), old, Some(new))?;
+        _ = file.try_lock();
+        Ok(())
+    })
+}
+
+/// Locks the file's folder, and fails unless the file is as it was, or else gone as it is meant to be.
+fn lock_unchanged(
+    path: &Path,
+    old: Option<&[u8]>,
+    new: Option<&[u8]>,
+) -> anyhow::Result<Option<File>> {
+    let folder = folder_of(path);
+    // Not every system can open a folder.
+    let lock = (lock(folder, || File::open(folder), || ()).ok())
+        .map(|lock| lock.context("something else keeps its folder locked"))
+        .transpose()?;
+    let holds = |contents: Option<&[u8]>| match (contents, path.metadata()) {
+        (Some(contents), Ok(file)) => {
+            file.len() == contents.len() as u64 && fs::read(path).is_ok_and(|now| now == contents)
+        }
+        (contents, file) => contents.is_none() && file.is_err(),
+    };
+    ensure!(
+        holds(old) || new.is_none() && holds(new),
+        "something else has changed the file"
+    );
+    Ok(lock)
 }
 
 /// What is now at `path`, locked if the file system has locks, or `None` if it stays locked by another.

@@ -1,18 +1,15 @@
 //! Standard input and output, as a running program's host.
 
 use std::io::{self, IsTerminal, Read, Write};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use super::instruments::Instruments;
+use super::attachments::Attachments;
 use super::terminal::{self, Terminal};
-use crate::harness::{Host, Input, Request};
+use crate::cli::{output, signals};
+use crate::harness::{Event, Host, Input, Reaction, Request};
 use crate::machine::{Machine, Stop};
 
-/// How long a wait for input lasts before Ctrl-C is looked for.
-const WAIT: Duration = Duration::from_millis(20);
 /// How long the first poll waits for a pipe, so that `echo Q | xval run` doesn't depend on who starts first.
 const FIRST_POLL: Duration = Duration::from_millis(100);
 const CHUNK: usize = 1 << 16;
@@ -25,39 +22,36 @@ pub(super) enum Output {
 }
 
 pub(super) struct Console {
-    pub instruments: Instruments,
+    pub attachments: Attachments,
     output: Output,
     mid_line: bool,
     /// Standard input is left alone until the program wants it.
     input: Option<Receiver<io::Result<Vec<u8>>>>,
     terminal: Option<Terminal>,
-    interrupt: Arc<AtomicBool>,
 }
 
 impl Console {
-    pub fn new(output: Output) -> io::Result<Self> {
-        let interrupt = Arc::default();
-        signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::clone(&interrupt))?;
-        let terminal = io::stdin().is_terminal().then(Terminal::default);
-        Ok(Self {
+    pub fn new(output: Output, attachments: Attachments) -> Self {
+        Self {
             output,
-            instruments: Instruments::default(),
+            attachments,
             mid_line: false,
             input: None,
-            terminal,
-            interrupt,
-        })
+            terminal: io::stdin().is_terminal().then(Terminal::default),
+        }
     }
 
     /// Restores the terminal, and leaves its cursor at the start of a line. Returns any output that was kept.
-    pub fn close(mut self) -> io::Result<String> {
+    pub fn close(mut self) -> (Attachments, String) {
         if self.mid_line && io::stdout().is_terminal() {
-            self.write(b"\n")?;
+            // The terminal may have hung up.
+            _ = self.write(b"\n");
         }
-        Ok(match self.output {
+        let kept = match self.output {
             Output::Kept(text) => String::from_utf8_lossy(&text).into_owned(),
             Output::Shown | Output::Dropped => String::new(),
-        })
+        };
+        (self.attachments, kept)
     }
 }
 
@@ -66,9 +60,7 @@ impl Host for Console {
         match &mut self.output {
             Output::Shown => {
                 self.mid_line = !text.ends_with(b"\n");
-                let mut stdout = io::stdout().lock();
-                stdout.write_all(text)?;
-                stdout.flush()
+                output::print(text).map_err(io::Error::other)
             }
             Output::Kept(kept) => kept.write_all(text),
             Output::Dropped => Ok(()),
@@ -86,7 +78,7 @@ impl Host for Console {
         let patience = match request {
             Request::Poll if self.input.is_none() && self.terminal.is_none() => FIRST_POLL,
             Request::Poll => Duration::ZERO,
-            Request::Line | Request::Key => WAIT,
+            Request::Line | Request::Key => signals::POLL,
         };
         let input = self.input.get_or_insert_with(read_in_background);
         let received = match input.try_recv() {
@@ -113,11 +105,16 @@ impl Host for Console {
     }
 
     fn advance(&mut self, machine: &mut Machine, until: u64) -> io::Result<Stop> {
-        self.instruments.advance(machine, until)
+        self.attachments.advance(machine, until)
+    }
+
+    #[inline]
+    fn notice(&mut self, event: &Event, machine: &mut Machine) -> io::Result<Reaction> {
+        self.attachments.notice(event, machine)
     }
 
     fn take_interrupt(&mut self) -> bool {
-        self.interrupt.swap(false, Ordering::Relaxed)
+        signals::take_interrupt()
     }
 }
 

@@ -1,50 +1,47 @@
 //! `xval run`: an Applesoft program as a Unix command.
 
+mod attachments;
 mod console;
-mod instruments;
+mod keys;
 mod terminal;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::ValueEnum;
 use serde_json::json;
 
+use self::attachments::Attachments;
 use self::console::{Console, Output};
-use self::instruments::Instruments;
-use super::drives::{DiskFiles, DriveOptions, SavingHost};
-use super::exit::{Failed, note, with_advice};
-use super::gate::OutputFile;
-use super::options::{MachineOptions, read_file};
+use super::exit::{CUT_SHORT, Failed, INTERRUPTED, note, with_advice};
+use super::gate::{self, OutputFile};
 use super::output::print;
+use super::printer::PrinterOption;
 use super::program_file::ProgramFile;
+use super::setup::SetupOptions;
+use super::signals;
 use super::wav::WavOption;
 use crate::applesoft::Program;
 use crate::debugger::Profiler;
-use crate::harness::{self, Cause, End, RecordEnd};
+use crate::harness::{self, Cause, End};
 use crate::machine::video::Picture;
-use crate::machine::{Config, Machine, Rom, clock};
+use crate::machine::{Machine, clock};
 use crate::report::text::{count, duration};
 
-const MAX_KEYS: u64 = 16 << 20;
-/// A record holds all its output, so it must end.
-const RECORD_CYCLES: u64 = 10_000_000_000;
 /// Two minutes of a real II+: time for any disk to boot and greet.
 const BOOT_CYCLES: u64 = 120_000_000;
-/// What a shell reports for a command that Ctrl-C has ended.
-const INTERRUPTED: i32 = 130;
 
 /// Run an Applesoft program at full speed, on standard input and output
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  echo 21 | xval run double.bas\n  xval run plot.bas --screenshot plot.png\n  echo CATALOG | xval run --disk dos33.dsk"
+    after_help = "Examples:\n  echo 21 | xval run double.bas\n  xval run plot.bas --screenshot plot.png\n  xval run survey.bas --files data --printer survey.txt\n  echo CATALOG | xval run --disk dos33.dsk"
 )]
 pub(super) struct Args {
-    /// The program, as a listing or tokenised, or IMAGE:NAME for one on a disk. With --disk and no program, standard input is typed
-    #[arg(required_unless_present_any = ["keys", "disk"])]
+    /// The program, as a listing or tokenised, or IMAGE:NAME for one on a disk. With --disk or --files and no program, standard input is typed
+    #[arg(required_unless_present_any = ["keys", "disk", "files"])]
     file: Option<PathBuf>,
     /// Type this file's raw keys from power-on, in place of loading a program
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["file", "wav"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["file", "wav", "printer"])]
     keys: Option<PathBuf>,
     /// Print the final 24 rows of text in place of the output
     #[arg(long)]
@@ -60,6 +57,8 @@ pub(super) struct Args {
     profile: bool,
     #[command(flatten)]
     wav: WavOption,
+    #[command(flatten)]
+    printer: PrinterOption,
     /// Give up after this many cycles; a real II+ does about a million a second
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     max_cycles: Option<u64>,
@@ -67,9 +66,7 @@ pub(super) struct Args {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
-    machine: MachineOptions,
-    #[command(flatten)]
-    drives: DriveOptions,
+    setup: SetupOptions,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -88,18 +85,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
         .as_deref()
         .map(OutputFile::check)
         .transpose()?;
-    let file = args.file.as_deref().map(ProgramFile::open).transpose()?;
-    let disks = args.drives.open()?;
-    let config = Config {
-        quiet_io: args.keys.is_some(),
-        ..args.drives.fit(args.machine.config())
-    };
-    let rom = args.machine.rom()?;
-    let mut machine = Machine::new(&rom, config);
-    disks.insert(&mut machine);
     match &args.keys {
-        Some(keys) => args.type_keys(machine, disks, keys, screenshot),
-        None => args.run_program(machine, &rom, disks, file.as_ref(), screenshot),
+        Some(keys) => keys::run(&args, keys, screenshot),
+        None => args.run_program(screenshot),
     }
 }
 
@@ -110,133 +98,130 @@ fn start_program(machine: &mut Machine, program: &Program) -> anyhow::Result<()>
     Ok(harness::start(machine)?)
 }
 
+/// Where the run's cycles and seconds are counted from.
+struct Stopwatch(u64, Instant);
+
+impl Stopwatch {
+    fn start(machine: &Machine) -> Self {
+        Self(machine.cycles(), Instant::now())
+    }
+
+    fn cycles(&self, machine: &Machine) -> u64 {
+        machine.cycles() - self.0
+    }
+}
+
 impl Args {
-    fn run_program(
-        &self,
-        mut machine: Machine,
-        rom: &Rom,
-        mut disks: DiskFiles,
-        file: Option<&ProgramFile>,
-        screenshot: Option<OutputFile>,
-    ) -> anyhow::Result<()> {
-        let mut console = Console::new(match self.format {
+    fn run_program(&self, screenshot: Option<OutputFile>) -> anyhow::Result<()> {
+        let file = self.file.as_deref().map(ProgramFile::open).transpose()?;
+        let wav = self.wav.check()?;
+        let setup = self.setup.open()?;
+        let printer = self.printer.begin()?;
+        let mut machine = setup.machine();
+        signals::catch()?;
+        if let Some(file) = &file
+            && let Err(error) = start_program(&mut machine, file.source.program())
+        {
+            return setup.media.close(&machine).and(Err(error));
+        }
+        let has_printout = printer.is_some();
+        let attachments = Attachments {
+            has_files: gate::has_outputs() || setup.media.is_saved(),
+            media: setup.media,
+            recording: wav.map(|wav| wav.start(&mut machine)),
+            profiler: self.profile.then(|| Profiler::new(&setup.rom)),
+            printer: printer.map(|file| (file, Default::default())),
+            unread_since: None,
+        };
+        let output = match self.format {
             Format::Json => Output::Kept(Vec::new()),
             Format::Text if self.screen => Output::Dropped,
             Format::Text => Output::Shown,
-        })?;
-        let wav = self.wav.check()?;
-        let started = file.map_or(Ok(()), |file| {
-            start_program(&mut machine, file.source.program())
-        });
-        console.instruments = Instruments {
-            recording: wav.map(|wav| wav.start(&mut machine)),
-            profiler: self.profile.then(|| Profiler::new(rom)),
         };
-        let start = (machine.cycles(), Instant::now());
-        let (host, limit) = (
-            &mut SavingHost(&mut console, &mut disks),
-            self.max_cycles.unwrap_or(u64::MAX),
-        );
+        let mut console = Console::new(output, attachments);
+        let stopwatch = Stopwatch::start(&machine);
         let run = if file.is_some() {
             harness::run
         } else {
             harness::session
         };
-        let end = started.and_then(|()| Ok(run(&mut machine, host, limit)?));
-        let profile = std::mem::take(&mut console.instruments).close();
-        disks.close(&machine)?;
-        let (end, profile) = (end?, profile?);
-        let output = console.close()?;
-        self.show(&machine, start, screenshot)?;
+        let end = run(
+            &mut machine,
+            &mut console,
+            self.max_cycles.unwrap_or(u64::MAX),
+        );
+
+        let (attachments, output) = console.close();
+        let profile = attachments.profiler.as_ref().map(Profiler::profile);
+        let (has_files, has_data) = (
+            attachments.has_files,
+            has_printout || attachments.media.is_written(),
+        );
+        let has_booted = match end.as_ref().ok().and_then(End::cause) {
+            Some(Cause::NoBootSector | Cause::ThirteenSectors) => false,
+            Some(Cause::InMonitor) => file.is_some(),
+            _ => true,
+        };
+        let closed = attachments.close(&machine, has_booted);
+        closed.and(self.show(&machine, &stopwatch, screenshot))?;
+        let end = end?;
+        let line = if let End::Early { line, .. } = end {
+            line
+        } else {
+            None
+        };
         if self.format == Format::Json {
-            let line = if let End::Early { line, .. } = end {
-                line
-            } else {
-                None
-            };
             let mut object = json!({
                 "end": end.name(),
-                "message": end.to_string(),
+                "message": with_advice(&end),
                 "line": line,
                 "output": output,
                 "screen": machine.screen_text(),
-                "cycles": machine.cycles() - start.0,
+                "cycles": stopwatch.cycles(&machine),
             });
             if let Some(profile) = profile {
                 object["profile"] = json!(profile);
             }
             print_json(&object)?;
         } else if let Some(profile) = profile {
-            note(instruments::tables(
-                &profile,
-                &Program::in_memory(machine.memory()),
-            ));
+            note(profile.tables(&Program::in_memory(machine.memory())));
         }
-        match &end {
-            End::Finished => {}
-            End::Early {
-                cause: Cause::Stop, ..
-            } => note(&end),
-            End::Early {
-                cause: Cause::Interrupt,
-                ..
-            } => {
+        match end.cause() {
+            None => {}
+            Some(Cause::Stop) => note(&end),
+            Some(Cause::Interrupt) => {
                 note(&end);
-                std::process::exit(INTERRUPTED);
+                return Err(INTERRUPTED.into());
             }
-            End::Early { line, .. } => {
-                let message = file.map_or(with_advice(&end), |file| {
-                    file.error(with_advice(&end), *line)
-                });
+            Some(Cause::Cancelled) if signals::is_ending() => note(&end),
+            Some(Cause::Cancelled) => {
+                if has_files {
+                    note(format_args!("{end}, since nothing was reading its output"));
+                }
+                if has_data {
+                    return Err(CUT_SHORT.into());
+                }
+            }
+            Some(_) => {
+                let message = with_advice(&end);
+                let message = file.map_or(message.clone(), |file| file.error(message, line));
                 return Err(Failed(message).into());
             }
         }
         Ok(())
     }
 
-    fn type_keys(
-        &self,
-        mut machine: Machine,
-        disks: DiskFiles,
-        keys: &Path,
-        screenshot: Option<OutputFile>,
-    ) -> anyhow::Result<()> {
-        let keys = read_file(keys, MAX_KEYS)?;
-        let start = (machine.cycles(), Instant::now());
-        let record = harness::record(
-            &mut machine,
-            &keys,
-            self.max_cycles.unwrap_or(RECORD_CYCLES),
-        );
-        disks.close(&machine)?;
-        self.show(&machine, start, screenshot)?;
-        match self.format {
-            Format::Json => print_json(&record)?,
-            Format::Text if self.screen => {}
-            Format::Text => print(
-                record
-                    .output
-                    .replace(|c: char| c.is_control() && c != '\n', "")
-                    + "\n",
-            )?,
-        }
-        match record.end {
-            RecordEnd::Waiting => Ok(()),
-            RecordEnd::Limit => Err(Failed(
-                "the machine did not ask for a key within the cycle limit".to_owned(),
-            )
-            .into()),
-        }
-    }
-
     /// What was asked for about the machine's final state.
     fn show(
         &self,
         machine: &Machine,
-        start: (u64, Instant),
+        stopwatch: &Stopwatch,
         screenshot: Option<OutputFile>,
     ) -> anyhow::Result<()> {
-        let (cycles, seconds) = (machine.cycles() - start.0, start.1.elapsed().as_secs_f64());
+        let (cycles, seconds) = (
+            stopwatch.cycles(machine),
+            stopwatch.1.elapsed().as_secs_f64(),
+        );
         if let Some(file) = screenshot {
             file.write(Picture::new(machine.memory(), machine.video_switches(), true).to_png()?)?;
         }

@@ -67,7 +67,7 @@ mod modes {
     use std::io;
 
     use rustix::termios::{self, LocalModes, OptionalActions, SpecialCodeIndex, Termios};
-    use signal_hook::consts::{SIGHUP, SIGQUIT, SIGTERM, SIGTSTP};
+    use signal_hook::consts::{SIGQUIT, SIGTSTP};
 
     pub struct Modes {
         lines: Termios,
@@ -82,8 +82,7 @@ mod modes {
             keys.special_codes[SpecialCodeIndex::VMIN] = 1;
             keys.special_codes[SpecialCodeIndex::VTIME] = 0;
 
-            let mut signals =
-                signal_hook::iterator::Signals::new([SIGHUP, SIGQUIT, SIGTERM, SIGTSTP])?;
+            let mut signals = signal_hook::iterator::Signals::new([SIGQUIT, SIGTSTP])?;
             let original = lines.clone();
             std::thread::spawn(move || {
                 for signal in &mut signals {

@@ -75,6 +75,14 @@ pub(super) fn has_named_file(sectors: &Sectors) -> bool {
     first.is_some_and(|(_, sector)| sector[FIRST_ENTRY..].chunks_exact(ENTRY_SIZE).any(is_named))
 }
 
+/// The volume that INIT gave a disk, if the DOS on it will boot from no other.
+pub(in crate::disk) fn volume_to_boot(sectors: &Sectors) -> Option<u8> {
+    const BOOT_VOLUME: usize = 0xEB;
+    let volume = sector(sectors, VTOC).ok()?[VTOC_VOLUME];
+    let is_wanted = sector(sectors, [0, 1]).ok()?[BOOT_VOLUME] == volume;
+    (is_wanted && volume != 0 && title(sectors).is_some()).then_some(volume)
+}
+
 pub(super) fn catalog_length(sectors: &Sectors) -> usize {
     title(sectors).map_or(0, |_| chain(sectors, VTOC).flatten().count())
 }

@@ -8,6 +8,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
+pub(super) use self::dos::volume_to_boot;
 pub use self::writing::{NewFile, data_disk};
 use super::sectors::Sectors;
 use super::{Disk, Error, Result, refuse};
@@ -144,6 +145,13 @@ impl Volume {
             Place::Dos(first_list) => dos::all_sectors(&self.sectors, first_list, entry.kind),
             Place::ProDos(_) => self.contents(entry),
         }
+    }
+}
+
+impl Disk {
+    /// Whether it has a ProDOS catalog.
+    pub fn is_prodos(&self) -> bool {
+        prodos::title(&Sectors::from_disk(self)).is_some()
     }
 }
 

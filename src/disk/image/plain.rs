@@ -106,10 +106,17 @@ impl Plain {
             ));
         }
         let file = self.whole(file);
+        // Bare sectors have no address fields to keep the volume in.
+        let volume = match self.encoding {
+            Encoding::Sectors(order) => {
+                files::volume_to_boot(&Sectors::from_image(&file[self.data.clone()], order))
+            }
+            Encoding::Nibbles(_) => None,
+        };
         let tracks = (0..).zip(file[self.data.clone()].chunks_exact(self.encoding.track_size()));
         let tracks = tracks.map(|(number, bytes)| match self.encoding {
             Encoding::Sectors(order) => {
-                gcr::encode_track(self.volume, number, order.physical(bytes))
+                gcr::encode_track(volume.unwrap_or(self.volume), number, order.physical(bytes))
             }
             Encoding::Nibbles(_) => nib::to_track(bytes),
         });

@@ -3,10 +3,13 @@
 use std::ops::Range;
 
 use super::Cause;
+use crate::applesoft::address::INPUT_HOOK;
 use crate::machine::Machine;
+use crate::machine::files::TROUBLE;
 
 const WRITE_TAPE: u16 = 0xFECD;
 const READ_TAPE: u16 = 0xFEFD;
+const PRINTER_SLOT: u8 = 1;
 const DISK_SLOT: u8 = 6;
 const BOOT_ROM: Range<u16> = 0xC600..0xC700;
 /// The boot ROM tries for ever, but finds any sector that is there in a twentieth of this.
@@ -19,7 +22,9 @@ fn slot_entry(slot: u8) -> u16 {
 
 /// Every address at which a program may call for missing hardware.
 pub(super) fn entries() -> impl Iterator<Item = u16> {
-    (1..=7).map(slot_entry).chain([READ_TAPE, WRITE_TAPE])
+    (1..=7)
+        .map(slot_entry)
+        .chain([READ_TAPE, WRITE_TAPE, TROUBLE])
 }
 
 /// What is missing, if the machine is about to run the code at `address`.
@@ -27,11 +32,17 @@ pub(super) fn at(machine: &Machine, address: u16) -> Option<Cause> {
     match address {
         READ_TAPE if machine.is_rom(address) => Some(Cause::NoTape),
         WRITE_TAPE if machine.is_rom(address) => Some(Cause::NoRecorder),
-        _ => {
-            let slot = (1..=7).find(|&slot| slot_entry(slot) == address)?;
-            let has_card = slot == DISK_SLOT && (0..2).any(|drive| machine.disk(drive).is_some());
-            (!has_card).then_some(Cause::EmptySlot(slot))
-        }
+        TROUBLE => Some(Cause::Refused(machine.file_trouble()?.to_owned())),
+        _ => match (1..=7).find(|&slot| slot_entry(slot) == address)? {
+            PRINTER_SLOT if machine.has_printer() => (machine.peek_word(INPUT_HOOK) == address)
+                .then(|| Cause::Refused("the program asks the printer in slot 1 for input".into())),
+            DISK_SLOT
+                if (0..2).any(|drive| machine.disk(drive).is_some()) || machine.has_file_card() =>
+            {
+                None
+            }
+            slot => Some(Cause::EmptySlot(slot)),
+        },
     }
 }
 
@@ -41,7 +52,8 @@ pub(super) struct Boot(Option<u64>);
 
 impl Boot {
     pub fn failure(&mut self, machine: &Machine) -> Option<Cause> {
-        let (now, is_booting) = (machine.cycles(), BOOT_ROM.contains(&machine.registers().pc));
+        let now = machine.cycles();
+        let is_booting = BOOT_ROM.contains(&machine.registers().pc) && !machine.has_file_card();
         self.0 = is_booting.then(|| self.0.unwrap_or(now));
         let given_up = self.0.take_if(|since| now - *since > BOOT_CYCLES);
         given_up.map(|_| match machine.disk(0) {

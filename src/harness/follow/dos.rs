@@ -1,27 +1,10 @@
 //! What a disk system does behind BASIC's back: it reports errors in its own words, and acts at the prompt.
 
 use crate::applesoft::address::{INPUT_HOOK, PROMPT_ENTRY, STATEMENT, WARM_PROMPT};
+use crate::machine::files::MESSAGES;
 use crate::machine::{KEYIN, Machine};
 
-/// DOS 3.3's messages, by code from 1.
-const DOS: [&str; 15] = [
-    "LANGUAGE NOT AVAILABLE",
-    "RANGE ERROR",
-    "RANGE ERROR",
-    "WRITE PROTECTED",
-    "END OF DATA",
-    "FILE NOT FOUND",
-    "VOLUME MISMATCH",
-    "I/O ERROR",
-    "DISK FULL",
-    "FILE LOCKED",
-    "SYNTAX ERROR",
-    "NO BUFFERS AVAILABLE",
-    "FILE TYPE MISMATCH",
-    "PROGRAM TOO LARGE",
-    "NOT DIRECT COMMAND",
-];
-/// Those that ProDOS adds.
+/// The messages that ProDOS adds to those of DOS 3.3.
 const PRODOS: [&str; 8] = [
     "NO DEVICE CONNECTED",
     "PATH NOT FOUND",
@@ -37,20 +20,21 @@ const LOOK_AHEAD: usize = 4_000_000;
 
 /// DOS 3.3's words for an error code.
 pub fn message(code: u8) -> String {
-    let words = DOS.get(usize::from(code).wrapping_sub(1));
+    let words = MESSAGES.get(usize::from(code).wrapping_sub(1));
     words.map_or_else(|| format!("disk error {code}"), ToString::to_string)
 }
 
 /// The message, if what was printed after a bell is a disk system's report of an error.
 pub(super) fn reported(since_bell: &str) -> Option<&'static str> {
-    let mut messages = DOS.into_iter().chain(PRODOS);
+    let mut messages = MESSAGES.into_iter().chain(PRODOS);
     messages.find(|&words| since_bell.trim() == words)
 }
 
 /// Whether a disk system will act on the prompt that BASIC is about to show, with no key pressed. That is
 /// how it runs a program that it has loaded, and the lines of an EXEC file. A copy of the machine tries it.
 pub(super) fn goes_on(machine: &Machine) -> bool {
-    if machine.disk(0).is_none() || machine.peek_word(INPUT_HOOK) == KEYIN {
+    let has_system = machine.disk(0).is_some() || machine.has_file_card();
+    if !has_system || machine.peek_word(INPUT_HOOK) == KEYIN {
         return false;
     }
     let mut ahead = machine.clone();

@@ -61,6 +61,8 @@ pub enum Cause {
     EmptySlot(u8),
     /// The program waits for a cassette.
     NoTape,
+    /// The program has printed this file command, and there is no DOS to carry it out.
+    NoDos(String),
     /// The program writes to a cassette.
     NoRecorder,
     /// The disk controller keeps searching for a sector to boot from.
@@ -100,6 +102,7 @@ impl End {
             | Cause::Strayed(_)
             | Cause::EmptySlot(_)
             | Cause::NoTape
+            | Cause::NoDos(_)
             | Cause::NoBootSector => "error",
             Cause::OutOfInput | Cause::ReplyTooLong | Cause::Untypable(_) => "input",
             Cause::CycleLimit => "limit",
@@ -145,6 +148,7 @@ impl fmt::Display for End {
                 f,
                 "the program uses the card in slot {slot}{in_line}, and there is none"
             ),
+            Cause::NoDos(command) => write!(f, "the program gives the DOS command {command}{in_line}, and there is no DOS"),
             Cause::NoTape => write!(
                 f,
                 "the program waits for a cassette{in_line}, and there is none"

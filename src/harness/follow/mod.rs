@@ -6,6 +6,7 @@ mod dos;
 mod end;
 mod event;
 mod exits;
+mod no_dos;
 mod phase;
 mod polling;
 mod statement;
@@ -14,10 +15,11 @@ mod stray;
 pub use self::dos::message as disk_error_message;
 pub use self::end::{Cause, End, Ending};
 pub use self::event::{Event, Request, Statements, Watch};
+use self::no_dos::Unheard;
 pub(crate) use self::phase::{Phase, traps_errors};
 use self::polling::Polling;
 pub use self::statement::Statement;
-use crate::applesoft::address::STATEMENT;
+use crate::applesoft::address::{OUTPUT_HOOK, STATEMENT};
 use crate::machine::{Machine, Stop};
 
 /// The most cycles that a follower should run without a [`Stop::CycleLimit`], at which it takes stock.
@@ -179,7 +181,20 @@ impl Follower {
         if matches!(event, Some(Event::Printed(_))) {
             self.polling.reset();
         }
+        if event == Some(Event::Printed(no_dos::CONTROL_D)) {
+            return self.stand_in_for_dos(machine).or(event);
+        }
         event.or_else(|| self.other_event(machine, address))
+    }
+
+    fn stand_in_for_dos(&mut self, machine: &mut Machine) -> Option<Event> {
+        match no_dos::command(machine)? {
+            Unheard::Fails(text) => return Some(self.stuck(machine, Cause::NoDos(text))),
+            Unheard::Selects(device) => machine.poke(OUTPUT_HOOK, &device.to_le_bytes()),
+            Unheard::Idle => {}
+        }
+        self.phase.in_command = true;
+        None
     }
 
     fn other_event(&self, machine: &Machine, address: u16) -> Option<Event> {

@@ -7,11 +7,12 @@ use crate::applesoft::Program;
 use crate::applesoft::address::{
     self, COUT1, CROUT, DISK_ERROR, ERROR, GETLN, GETLN1, HOME, PROMPT_ENTRY, READ_KEY, WARM_PROMPT,
 };
-use crate::machine::{Machine, text};
+use crate::machine::{Machine, PRINT_HEAD, text};
 
 /// The addresses at which the phase changes, besides that of a statement.
-pub(super) const PLACES: [u16; 10] = [
+pub(super) const PLACES: [u16; 11] = [
     COUT1,
+    PRINT_HEAD,
     CROUT,
     DISK_ERROR,
     ERROR,
@@ -40,6 +41,8 @@ pub(crate) struct Phase {
     pub booting: bool,
     /// The ROM's line editor is at work, with the line's length so far in X.
     pub reading_line: bool,
+    /// The line that is being printed is a command for DOS, and has been seen to.
+    pub in_command: bool,
     /// How the program last ended, if it has run.
     pub ending: Option<Ending>,
     /// What has been seen of an ending that is on its way to the prompt.
@@ -108,6 +111,7 @@ impl Phase {
     pub(super) fn arrive(&mut self, machine: &Machine, address: u16) -> Option<Event> {
         match address {
             COUT1 => return Some(self.show(machine)),
+            PRINT_HEAD if machine.has_printer() => return Some(self.show(machine)),
             HOME => return Some(Event::Cleared),
             READ_KEY => self.input_line = self.own_line(machine),
             GETLN | GETLN1 => self.reading_line = true,
@@ -120,6 +124,8 @@ impl Phase {
             ERROR => return Some(self.raise(machine, false)),
             // Ctrl-C comes this way too, with the code 255.
             DISK_ERROR if machine.registers().x < 0x80 => return Some(self.raise(machine, true)),
+            // Its report may go unseen, into a file that is being written.
+            DISK_ERROR if !traps_errors(machine) => self.coming = Some(Ending::Break),
             PROMPT_ENTRY if self.prompting => self.prompting = false,
             WARM_PROMPT | PROMPT_ENTRY => {
                 self.prompting = address == WARM_PROMPT;
@@ -136,7 +142,9 @@ impl Phase {
         // DOS abandons the line when it runs a greeting or reports an error.
         self.reading_line = self.reading_line && is_echo(machine, code);
         self.prompting &= code == RETURN;
-        if self.reading_line || self.prompting {
+        let in_command = self.in_command;
+        self.in_command &= !(0x80..0xA0).contains(&code);
+        if self.reading_line || self.prompting || in_command {
             return Event::Echoed(code);
         }
         let is_control = (0x80..0xA0).contains(&code);

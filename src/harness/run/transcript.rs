@@ -8,6 +8,8 @@ use crate::machine::{Machine, text};
 const BELL: u8 = 0x87;
 const LINE_FEED: u8 = 0x8A;
 const DELETE: u8 = 0xFF;
+/// The printer's line, as a row that the screen lacks, and its width.
+const PAPER: (u8, u8) = (u8::MAX, u8::MAX);
 
 /// Where a character is placed.
 #[derive(Clone, Copy)]
@@ -34,7 +36,7 @@ pub(crate) struct Transcript {
 }
 
 impl Transcript {
-    /// Takes the code that `machine` is about to show by COUT1.
+    /// Takes the code that `machine` is about to show by COUT1, or to print.
     #[inline]
     pub fn show(&mut self, code: u8, machine: &Machine) {
         match code {
@@ -50,10 +52,15 @@ impl Transcript {
                 } else {
                     text::character(code) as u8
                 };
+                let (row, window_width) = match machine.is_printing() {
+                    true => PAPER,
+                    false => (peek(address::CURSOR_ROW), peek(address::WINDOW_WIDTH)),
+                };
+                let column = peek(address::CURSOR_COLUMN);
                 let cursor = Cursor {
-                    row: peek(address::CURSOR_ROW),
-                    column: peek(address::CURSOR_COLUMN),
-                    window_width: peek(address::WINDOW_WIDTH),
+                    row,
+                    column,
+                    window_width,
                 };
                 self.put(character, cursor);
             }

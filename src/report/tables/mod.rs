@@ -4,6 +4,7 @@ mod check;
 mod compare;
 mod disk;
 pub(crate) mod fit;
+mod profile;
 pub(crate) mod replay;
 mod rnd;
 pub(crate) mod selection;

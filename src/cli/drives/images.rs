@@ -1,49 +1,41 @@
 //! Keeps an image file up to date with what the machine writes.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, ensure};
 
 use super::settle::after_disk_command;
-use super::{parse_image, read_image};
+use super::{Access, parse_image, read_image};
 use crate::cli::gate::{self, OutputFile, UpdatedFile};
 use crate::disk::{Disk, Image};
-use crate::machine::{DiskActivity, Machine, Stop};
+use crate::machine::Machine;
 
-/// How often the disks are saved while their motor never stops.
-const PERIOD: Duration = Duration::from_millis(500);
-
-/// The image files behind a machine's drives.
+/// The image files that a machine's disks are written back to.
 ///
 /// A file is only ever replaced whole, so it is the old image or the new one at every moment. If it cannot
 /// take what was written, the disk goes to a new WOZ file instead, and [`DiskFiles::close`] says where.
 #[derive(Debug)]
-pub(crate) struct DiskFiles {
-    /// By drive.
-    disks: Vec<Disk>,
-    /// Those that are written back.
-    files: Vec<DiskFile>,
-    last_saved: Instant,
-}
+pub struct DiskFiles(Vec<DiskFile>);
 
 impl DiskFiles {
     /// Opens the images for drive 1 and, if there are two, drive 2. One that cannot be replaced is write-protected.
-    pub(super) fn open(paths: &[&Path], read_only: bool) -> Result<Self> {
+    pub(in crate::cli) fn open(paths: &[&Path], access: Access) -> Result<(Vec<Disk>, Self)> {
         let (mut disks, mut files) = (Vec::new(), Vec::new());
         for (drive, &path) in paths.iter().enumerate() {
             let mut disk = read_image(path)?.disk().clone();
-            disk.write_protected |= read_only || !OutputFile::can_replace(path);
-            if !disk.write_protected {
-                if paths[drive + 1..]
-                    .iter()
-                    .any(|other| gate::is_same_file(path, other))
-                {
-                    bail!(
-                        "{} is in both drives, and each would undo what the other wrote; use a copy",
-                        path.display()
-                    );
-                }
+            disk.write_protected |= match access {
+                Access::Saved => !OutputFile::can_replace(path),
+                Access::Scratch => false,
+                Access::ReadOnly => true,
+            };
+            if access == Access::Saved && !disk.write_protected {
+                ensure!(
+                    !paths[drive + 1..]
+                        .iter()
+                        .any(|other| gate::is_same_file(path, other)),
+                    "{} is in both drives, and each would undo what the other wrote; use a copy",
+                    path.display()
+                );
                 // Another run may change it before our turn comes.
                 let file = DiskFile::open(drive, path)?;
                 disk.clone_from(&file.saved);
@@ -51,65 +43,35 @@ impl DiskFiles {
             }
             disks.push(disk);
         }
-        Ok(Self {
-            disks,
-            files,
-            last_saved: Instant::now(),
-        })
+        Ok((disks, Self(files)))
     }
 
-    /// Puts the disks, as they were opened, in the machine's drives.
-    pub fn insert(&self, machine: &mut Machine) {
-        for (drive, disk) in self.disks.iter().enumerate() {
-            machine.insert_disk(drive, disk.clone());
-        }
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
-    /// Saves any changes if the motor has stopped, or if it is time to. Call it with each [`Stop`]; it is cheap.
-    #[inline]
-    pub fn save_if_idle(&mut self, machine: &Machine, stop: Stop) {
-        if self.files.is_empty() || matches!(stop, Stop::Address(_)) {
-            return;
-        }
-        // The host may wait for a key for hours without running the machine.
-        if stop != Stop::CycleLimit
-            || machine.disk_activity() == DiskActivity::Stopped
-            || self.last_saved.elapsed() >= PERIOD
-        {
-            self.save(machine);
-        }
-    }
-
-    fn save(&mut self, machine: &Machine) {
-        if !self.files.iter().any(|file| file.change(machine).is_some()) {
-            return;
+    /// Saves any changes, and returns whether there were any.
+    pub fn save(&mut self, machine: &Machine) -> bool {
+        if self.0.iter().all(|file| file.change(machine).is_none()) {
+            return false;
         }
         let machine = after_disk_command(machine);
-        for file in &mut self.files {
+        for file in &mut self.0 {
             if let Some(disk) = file.change(&machine) {
                 file.save(disk);
             }
         }
-        self.last_saved = Instant::now();
+        true
     }
 
-    /// Saves any changes. An error names each image that could not take them, and where they went instead.
-    pub fn close(mut self, machine: &Machine) -> Result<()> {
-        self.files
+    /// The same for the last time. Returns a message for each image that could not take them.
+    pub fn close(mut self, machine: &Machine) -> Vec<String> {
+        self.0
             .iter_mut()
             .filter(|file| file.fault.is_some())
             .for_each(|file| file.save(&file.saved.clone()));
         self.save(machine);
-        let faults: Vec<_> = self
-            .files
-            .into_iter()
-            .filter_map(|file| file.fault)
-            .collect();
-        if faults.is_empty() {
-            Ok(())
-        } else {
-            Err(anyhow!(faults.join("\n")))
-        }
+        self.0.into_iter().filter_map(|file| file.fault).collect()
     }
 }
 
