@@ -6,6 +6,7 @@
 //! | Replay the study | [`harness::study`] |
 //! | Simulate a design, or fit your own data | [`stats::simulate`], [`table`] and [`stats::fit`] |
 //! | Run an Applesoft program | [`applesoft::Program`] and [`harness::run`] |
+//! | Ask whether its results depend on the machine | [`audit`] |
 //! | Stop it, look inside and step back | [`debugger`] |
 //! | Compute as Applesoft does | [`applesoft::Real`] and [`applesoft::Rnd`] |
 //! | Drive the machine, or the 6502 alone | [`machine::Machine`] or [`cpu::Cpu`] |
@@ -29,6 +30,7 @@
 )]
 
 pub mod applesoft;
+pub mod audit;
 mod cancel;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -18,6 +18,8 @@ pub const OUTPUT_HOOK: u16 = 0x36;
 pub const INPUT_HOOK: u16 = 0x38;
 /// Pair: the Monitor's program counter; after a BRK, its address plus 2.
 pub const MONITOR_PC: u16 = 0x3A;
+/// The end of the strings that no variable owns yet: the first of the interpreter's lasting cells.
+pub const TEMPORARIES_END: u16 = 0x52;
 /// Pair: the program's first line.
 pub const PROGRAM_START: u16 = 0x67;
 /// Pair: the first simple variable (LOMEM).
@@ -36,6 +38,12 @@ pub const CURRENT_LINE: u16 = 0x75;
 pub const CONTINUE_LINE: u16 = 0x77;
 /// Pair: the line of the current DATA statement.
 pub const DATA_LINE: u16 = 0x7B;
+/// Pair: the byte after the last DATA item that was read.
+pub const DATA_POINTER: u16 = 0x7D;
+/// The accumulator for numbers (FAC): an exponent, four bytes of mantissa, and a sign in bit 7.
+pub const ACCUMULATOR: u16 = 0x9D;
+/// The routine that reads the next byte of program text, which holds the text pointer.
+pub const CHRGET: u16 = 0xB1;
 /// Pair: the byte after the program.
 pub const PROGRAM_END: u16 = 0xAF;
 /// Pair: the byte of program text that is being read.
@@ -44,6 +52,16 @@ pub const TEXT_POINTER: u16 = 0xB8;
 pub const RND_SEED: u16 = 0xC9;
 /// Bit 7 is set while ONERR is active.
 pub const ONERR_FLAG: u16 = 0xD8;
+/// Pair: where RESUME goes on.
+pub const ERROR_TEXT: u16 = 0xDC;
+/// The stack pointer at the start of the statement whose error was trapped.
+pub const ERROR_STACK: u16 = 0xDF;
+/// The high byte of the hi-res page that is drawn on.
+pub const HIRES_PAGE: u16 = 0xE6;
+/// Pair: the shape table, which begins with its count.
+pub const SHAPE_TABLE: u16 = 0xE8;
+/// Bit 7 is set under TRACE.
+pub const TRACE_FLAG: u16 = 0xF2;
 /// $40 under FLASH, else 0. BASIC ORs it into printable characters.
 pub const FLASH_BIT: u16 = 0xF3;
 /// The stack pointer at the start of the current statement.
@@ -70,6 +88,18 @@ pub const PROMPT_ENTRY: u16 = 0xD43F;
 pub const NEXT_STATEMENT: u16 = 0xD7D2;
 /// Executes the statement at the text pointer. Every statement passes here, except the one after THEN.
 pub const STATEMENT: u16 = 0xD820;
+/// The jump that USR takes.
+pub const USR_JUMP: u16 = 0x0A;
+/// Prints the character in A for BASIC (OUTDO).
+pub const PRINT_CHARACTER: u16 = 0xDB5C;
+/// Steps over the byte in A, which must come next in the program (SYNCHR).
+pub const EXPECT: u16 = 0xDEC0;
+/// Puts the signed number A:Y in the accumulator (GIVAYF).
+pub const FLOAT_WORD: u16 = 0xE2F2;
+/// Puts the byte in Y in the accumulator (SNGFLT).
+pub const FLOAT_BYTE: u16 = 0xE301;
+/// Writes the accumulator as decimal text (FOUT).
+pub const FORMAT_NUMBER: u16 = 0xED34;
 /// Clears the text window.
 pub const HOME: u16 = 0xFC58;
 /// Clears the variables and goes to the program's start, as a disk system's RUN does after loading.

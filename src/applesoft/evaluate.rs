@@ -40,6 +40,10 @@ impl Strings {
         (self.temporaries, self.held) = (0, 0);
     }
 
+    pub fn held(&self) -> usize {
+        self.held
+    }
+
     pub fn of(&self, operand: Operand) -> &[u8] {
         &self.codes[operand.start..]
     }

@@ -1,14 +1,12 @@
 //! What the host knows of Applesoft: its numbers, tokens, programs and variables.
 
 pub mod address;
-#[allow(dead_code)]
 mod arithmetic;
 mod characters;
 mod check;
 mod diagnostic;
 mod draws;
 mod error;
-#[allow(dead_code)]
 mod evaluate;
 mod file;
 mod highlight;
@@ -18,10 +16,10 @@ mod query;
 mod real;
 mod renumber;
 mod rnd;
-#[allow(dead_code)]
 mod syntax;
 pub mod token;
 mod tokenise;
+pub(crate) mod twin;
 mod variables;
 
 pub use characters::{printable, typed};

@@ -135,10 +135,22 @@ impl<'m> Variables<'m> {
         self.simple().find(|variable| variable.name == name)
     }
 
+    /// The simple variables' address and bytes.
+    fn simple_entries(self) -> (usize, &'m [[u8; ENTRY_SIZE]]) {
+        let (start, end) = self.region(address::VARIABLES_START, address::ARRAYS_START);
+        (
+            start,
+            self.memory
+                .get(start..end)
+                .unwrap_or_default()
+                .as_chunks()
+                .0,
+        )
+    }
+
     /// The address of a simple variable's value: much quicker than [`Variables::get`].
     pub(crate) fn address(self, name: Name) -> Option<u16> {
-        let (start, end) = self.region(address::VARIABLES_START, address::ARRAYS_START);
-        let (entries, _) = self.memory.get(start..end)?.as_chunks::<ENTRY_SIZE>();
+        let (start, entries) = self.simple_entries();
         let key = name.key();
         let index = entries.iter().position(|entry| entry[..2] == key)?;
         Some((start + index * ENTRY_SIZE + 2) as u16)
@@ -156,6 +168,33 @@ impl<'m> Variables<'m> {
     fn array_entry(self, name: Name) -> Option<(usize, &'m [u8])> {
         let key = name.key();
         self.array_entries().find(|(_, entry)| entry[..2] == key)
+    }
+
+    /// The bytes of an array before its elements.
+    pub(crate) fn array_header_size(dimensions: usize) -> usize {
+        ARRAY_HEADER + 2 * dimensions
+    }
+
+    /// The name of each simple variable.
+    pub(crate) fn simple_names(self) -> impl Iterator<Item = Name> {
+        let entries = self.simple_entries().1.iter();
+        entries.filter_map(|entry| Name::from_key([entry[0], entry[1]]))
+    }
+
+    pub(crate) fn array_names(self) -> impl Iterator<Item = Name> {
+        self.array_entries()
+            .filter_map(|(_, entry)| Name::from_key([entry[0], entry[1]]))
+    }
+
+    /// An array's elements from this place on, in the order of memory: much quicker than [`Variables::array`].
+    pub(crate) fn elements(self, name: Name, first: usize) -> impl Iterator<Item = Value<'m>> {
+        let size = name.kind().size();
+        let places = self.array_entry(name).map_or(0..0, |(at, entry)| {
+            at + header_size(entry) + first * size..at + entry.len()
+        });
+        places
+            .step_by(size)
+            .map_while(move |at| name.kind().read(self.memory, at))
     }
 
     pub(crate) fn array_named(self, name: Name) -> Option<Array<'m>> {
@@ -230,9 +269,8 @@ pub fn stored_name(name: &str) -> String {
     format!("{prefix}{stem:.2}{}", &name[stem.len()..])
 }
 
-/// The bytes of an array before its elements.
 fn header_size(entry: &[u8]) -> usize {
-    ARRAY_HEADER + 2 * usize::from(entry[ARRAY_HEADER - 1])
+    Variables::array_header_size(entry[ARRAY_HEADER - 1].into())
 }
 
 impl Kind {

@@ -1,6 +1,7 @@
 //! The parts of a document, which a terminal and a page each show in their own way.
 
 use std::fmt;
+use std::ops::Range;
 
 use itertools::Itertools;
 
@@ -17,8 +18,33 @@ pub(crate) enum Block {
     Figure(Figure),
     /// Text whose layout matters.
     Code(String),
+    /// The same, with parts of it marked.
+    Marked(Vec<MarkedRow>),
     /// Blocks that a page shows on request, under a summary.
     Folded(String, Vec<Block>),
+}
+
+/// A row of text with no control characters, the ranges of it to mark in order, and remarks to go under it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct MarkedRow {
+    pub text: String,
+    pub marks: Vec<Range<usize>>,
+    pub notes: Vec<String>,
+}
+
+impl MarkedRow {
+    /// The row, a row of carets if it has marks, and its notes.
+    fn underlined(&self) -> impl Iterator<Item = String> {
+        let mut carets = String::new();
+        for mark in &self.marks {
+            carets += &(" ".repeat(mark.start - carets.len()) + &"^".repeat(mark.len()));
+        }
+        let under = Some(carets).filter(|carets| !carets.is_empty());
+        [self.text.clone()]
+            .into_iter()
+            .chain(under)
+            .chain(self.notes.clone())
+    }
 }
 
 /// A value that ends in `*` is flagged, and the note says why.
@@ -73,6 +99,11 @@ impl fmt::Display for Block {
                 .format("\n")
                 .fmt(f),
             Block::Code(text) => text.lines().map(printable).format("\n").fmt(f),
+            Block::Marked(rows) => rows
+                .iter()
+                .flat_map(MarkedRow::underlined)
+                .format("\n")
+                .fmt(f),
             Block::Figure(figure) => f.write_str(&figure.to_terminal()),
             Block::Folded(_, blocks) => blocks.iter().format("\n\n").fmt(f),
             Block::Table(Table {

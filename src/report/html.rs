@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use itertools::Itertools;
 
-use super::block::{Block, Table};
+use super::block::{Block, MarkedRow, Table};
 use super::figure::{font, svg};
 use super::text::{count, markup};
 use super::{Figure, Report};
@@ -79,12 +79,33 @@ impl Display for Html<'_, Block> {
                 r#"<pre tabindex="0">{}</pre>"#,
                 text.lines().map(markup).format("\n")
             ),
+            Block::Marked(rows) => write!(
+                f,
+                r#"<pre tabindex="0">{}</pre>"#,
+                rows.iter().map(Html).format("\n")
+            ),
             Block::Folded(summary, blocks) => {
                 folded(f, summary, blocks.iter().map(Html).format("\n"))
             }
             Block::Figure(figure) => Html(figure).fmt(f),
             Block::Table(table) => Html(table).fmt(f),
         }
+    }
+}
+
+impl Display for Html<'_, MarkedRow> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let MarkedRow { text, marks, notes } = self.0;
+        let mut done = 0;
+        for mark in marks {
+            let [before, marked] = [done..mark.start, mark.clone()].map(|part| markup(&text[part]));
+            write!(f, "{before}<mark>{marked}</mark>")?;
+            done = mark.end;
+        }
+        f.write_str(&markup(&text[done..]))?;
+        notes
+            .iter()
+            .try_for_each(|note| write!(f, "\n<em>{}</em>", markup(note)))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The integration tests, as one binary.
 
+mod audit;
 mod browser;
 mod cases;
 mod check;
@@ -53,3 +54,4 @@ mod study;
 mod support;
 mod syntax;
 mod table;
+mod twin;

@@ -288,7 +288,7 @@ impl Parser<'_> {
         site: u16,
         arguments: [Expression; N],
     ) -> Expression {
-        self.notes.probes.push((probe, site));
+        self.notes.probes.push((site, probe));
         Number::Probe(probe, site, arguments.into()).into()
     }
 

@@ -18,7 +18,7 @@ pub(crate) struct Notes {
     pub calls: Vec<(u16, Range<usize>)>,
     /// Each condition that is a string.
     pub text_conditions: Vec<Range<usize>>,
-    pub probes: Vec<(Probe, Site)>,
+    pub probes: Vec<(Site, Probe)>,
 }
 
 #[derive(Clone, Debug)]

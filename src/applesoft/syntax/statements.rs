@@ -3,7 +3,7 @@
 use super::expressions::{ADDRESS, BLOCK, BYTE};
 use super::{
     Device, Expression, Failure, Item, Jump, Kind, Loop, Number, Parsed, Parser, Role, Statement,
-    Text, Variable, Whole,
+    Variable, Whole,
 };
 use crate::applesoft::token;
 
@@ -111,7 +111,7 @@ impl Parser<'_> {
             "READ" => Statement::Read(self.variables()),
             "GET" => Statement::Get(self.variables()),
             "INPUT" if self.byte() == b'"' => {
-                let prompt = Text::Literal(self.quoted());
+                let prompt = self.quoted();
                 self.require(";")?;
                 Statement::Input(Some(prompt), self.variables())
             }
@@ -289,9 +289,9 @@ impl Parser<'_> {
         })
     }
 
-    fn bound(&mut self) -> Result<(), Failure> {
+    fn bound(&mut self) -> Result<u16, Failure> {
         let start = self.at;
-        self.line_number().map(drop).ok_or_else(|| {
+        self.line_number().ok_or_else(|| {
             self.at = start;
             self.fault("a line number below 64000");
             Failure::syntax([])
@@ -302,11 +302,13 @@ impl Parser<'_> {
         if !self.byte().is_ascii_digit() {
             self.fault("a line number");
         }
-        self.bound()?;
+        let first = self.bound()?;
         self.require(",")?;
-        self.bound()?;
-        self.skip_unread();
-        Ok(Statement::End)
+        let last = self.bound()?;
+        if first <= last {
+            self.skip_unread();
+        }
+        Ok(Statement::Del(first, last))
     }
 
     fn listing(&mut self) -> Result<Statement, Failure> {

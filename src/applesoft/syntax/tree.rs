@@ -183,7 +183,7 @@ pub(crate) enum Statement {
     Next(Box<[Variable]>),
     Dim(Box<[Variable]>),
     Read(Box<[Variable]>),
-    Input(Option<Text>, Box<[Variable]>),
+    Input(Option<Box<[u8]>>, Box<[Variable]>),
     Get(Box<[Variable]>),
     Restore,
     Def {
@@ -193,8 +193,9 @@ pub(crate) enum Statement {
     },
     OnErr(Jump),
     Resume,
-    /// END, STOP, or NEW or DEL, which also return to the prompt.
+    /// END, STOP or NEW, which all return to the prompt.
     End,
+    Del(u16, u16),
     Clear,
     Run(Option<Jump>),
     Cont,
@@ -248,6 +249,14 @@ impl Number {
 }
 
 impl Statement {
+    /// What is done if every condition holds.
+    pub fn consequence(&self) -> &Self {
+        match self {
+            Self::If(_, then) => then.consequence(),
+            other => other,
+        }
+    }
+
     pub fn jumps_mut(&mut self) -> &mut [Jump] {
         match self {
             Self::Goto(jump) | Self::Gosub(jump) | Self::OnErr(jump) | Self::Run(Some(jump)) => {

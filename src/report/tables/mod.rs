@@ -1,5 +1,6 @@
 //! Each command's tables and sentences, for a terminal and a page alike, and its rows of CSV.
 
+mod audit;
 mod check;
 mod compare;
 mod disk;
