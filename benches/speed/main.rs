@@ -9,6 +9,7 @@ mod replay;
 mod report;
 mod selection;
 mod simulate;
+mod study;
 mod yardstick;
 
 use criterion::Criterion;
@@ -17,6 +18,7 @@ fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     yardstick::bench(&mut criterion);
     replay::bench(&mut criterion);
+    study::bench(&mut criterion);
     programs::bench(&mut criterion);
     debugger::bench(&mut criterion);
     simulate::bench(&mut criterion);

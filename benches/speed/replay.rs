@@ -31,9 +31,9 @@ fn replay(jobs: usize) -> (Duration, u64) {
     (time, results["cycles"].as_u64().unwrap())
 }
 
-/// The peak resident memory of one replay, as Linux reports it.
-fn peak_megabytes(jobs: usize) -> Option<f64> {
-    let mut child = command(jobs).stdout(Stdio::null()).spawn().unwrap();
+/// The peak resident memory of a command, as Linux reports it.
+pub fn peak_megabytes(mut command: Command) -> Option<f64> {
+    let mut child = command.stdout(Stdio::null()).spawn().unwrap();
     let status = format!("/proc/{}/status", child.id());
     let peak = || {
         std::thread::sleep(Duration::from_millis(10));
@@ -61,7 +61,7 @@ pub fn bench(criterion: &mut Criterion) {
         runs.sort();
         let &(median, cycles) = runs.get(runs.len() / 2)?;
         yardstick::compare(&format!("replay/{name}"), cycles, median);
-        if let Some(megabytes) = peak_megabytes(jobs) {
+        if let Some(megabytes) = peak_megabytes(command(jobs)) {
             println!("replay/{name}: {megabytes:.0} MB at the peak");
         }
         Some(median)

@@ -26,6 +26,14 @@ use crate::report::text::count;
 pub struct Draws {
     seen: FxHashSet<Real>,
     count: DrawCount,
+    /// The repeats that each absorbed run found among its own numbers.
+    repeated_within_runs: u64,
+    /// A cycle whose numbers have all been seen. A long run goes round one, and is followed there with no arithmetic or hashing.
+    spent_cycle: Vec<Rnd>,
+    /// The latest state in it.
+    place: usize,
+    /// The count of draws when such a cycle was last looked for.
+    last_look: u64,
 }
 
 /// How many of a run's random numbers had come up before. It displays as a clause.
@@ -48,14 +56,52 @@ impl Draws {
     /// [`Rnd::call`], counted.
     #[inline]
     pub fn call(&mut self, rnd: &mut Rnd, argument: Real) -> Real {
-        let number = rnd.call(argument);
-        if argument.is_negative() {
-            self.count.seedings += 1;
-        } else if !argument.is_zero() && !number.failed() {
+        if argument.is_negative() || argument.is_zero() || argument.failed() {
+            self.count.seedings += u64::from(argument.is_negative());
+            return rnd.call(argument);
+        }
+        if self.spent_cycle.get(self.place) != Some(rnd) {
+            return self.draw(rnd);
+        }
+        self.place += 1;
+        if self.place == self.spent_cycle.len() {
+            self.place = 0;
+        }
+        *rnd = self.spent_cycle[self.place];
+        self.count.draws += 1;
+        self.count.repeated += 1;
+        self.repeated_within_runs += 1;
+        rnd.last()
+    }
+
+    fn draw(&mut self, rnd: &mut Rnd) -> Real {
+        let number = rnd.draw();
+        if !number.failed() {
             self.count.draws += 1;
-            self.remember(number);
+            self.repeated_within_runs += u64::from(self.remember(number));
+            // Looks come ever more rarely, so they cost little beside the draws.
+            if self.count.draws >= 1 << 17 && self.count.draws >= 2 * self.last_look {
+                self.look_for_spent_cycle(*rnd);
+            }
         }
         number
+    }
+
+    #[cold]
+    fn look_for_spent_cycle(&mut self, start: Rnd) {
+        self.last_look = self.count.draws;
+        let states = std::iter::successors(Some(start), |rnd| Some(rnd.after(1)));
+        let mut cycle = Vec::new();
+        for state in states
+            .take_while(|state| self.seen.contains(&state.last()))
+            .take(1 << 16)
+        {
+            if cycle.first() == Some(&state) {
+                (self.spent_cycle, self.place) = (cycle, 0);
+                return;
+            }
+            cycle.push(state);
+        }
     }
 
     /// Adds another run's draws, so that a number which both had is a repeat.
@@ -64,16 +110,29 @@ impl Draws {
         self.count.repeated += other.count.repeated;
         self.count.seedings += other.count.seedings;
         self.count.exact &= other.count.exact;
-        other.seen.iter().for_each(|&number| self.remember(number));
+        self.repeated_within_runs += other.repeated_within_runs;
+        for &number in &other.seen {
+            self.remember(number);
+        }
     }
 
     /// The totals so far.
     pub fn count(&self) -> DrawCount {
-        self.count
+        // Which numbers were forgotten depends on the order of absorbing, and the count must not.
+        let repeated = if self.count.exact {
+            self.count.repeated
+        } else {
+            self.repeated_within_runs
+        };
+        DrawCount {
+            repeated,
+            ..self.count
+        }
     }
 
+    /// Returns whether it is a repeat.
     #[inline]
-    fn remember(&mut self, number: Real) {
+    fn remember(&mut self, number: Real) -> bool {
         let is_repeat = if self.seen.len() < Self::REMEMBERED {
             !self.seen.insert(number)
         } else {
@@ -82,6 +141,14 @@ impl Draws {
             is_known
         };
         self.count.repeated += u64::from(is_repeat);
+        is_repeat
+    }
+}
+
+impl DrawCount {
+    /// Whether it is certain that no number came twice.
+    pub fn is_fresh(&self) -> bool {
+        self.exact && self.repeated == 0
     }
 }
 

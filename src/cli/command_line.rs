@@ -12,7 +12,15 @@ use crate::report::Fingerprint;
 use crate::report::text::printable;
 
 /// These change where the results go or how soon they come, and not what they are.
-const INCIDENTAL: [&str; 6] = ["jobs", "core", "format", "report", "figures", "per_subject"];
+const INCIDENTAL: [&str; 7] = [
+    "jobs",
+    "core",
+    "format",
+    "report",
+    "figures",
+    "per_subject",
+    "to",
+];
 
 /// The command without its incidental options, and with no folder named: those say who and where the user is.
 pub(super) fn repeatable() -> String {

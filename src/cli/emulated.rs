@@ -9,7 +9,6 @@ use super::exit::{Failed, note};
 use super::options::MachineOptions;
 use super::program_file::ProgramFile;
 use crate::harness::study::{Listing, Rig, StudyError, Verdict};
-use crate::report::text::count;
 
 #[derive(Args)]
 pub(super) struct RigOptions {
@@ -68,9 +67,7 @@ pub(super) fn classify(error: StudyError) -> anyhow::Error {
 
 /// Fails, with the first difference, unless the machine and the twin agree.
 pub(super) fn require_agreement(verdict: &Verdict) -> anyhow::Result<()> {
-    let Some(first) = &verdict.first_difference else {
-        return Ok(());
-    };
-    let (differing, compared) = (count(verdict.differing), count(verdict.compared));
-    Err(Failed(format!("the machine and the twin disagree on {differing} of {compared} values; the first is in\n{first}")).into())
+    verdict
+        .disagreement()
+        .map_or(Ok(()), |message| Err(Failed(message).into()))
 }

@@ -20,6 +20,7 @@ mod output;
 mod printer;
 mod program_file;
 mod progress;
+mod recording;
 mod replay;
 mod reporting;
 mod rnd;
@@ -30,6 +31,7 @@ mod setup;
 mod signals;
 mod simulate;
 mod sitting;
+mod study_file;
 mod wav;
 
 use std::process::ExitCode;

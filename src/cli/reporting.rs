@@ -57,20 +57,19 @@ impl Destinations {
         provenance: Provenance,
         report: impl FnOnce(Provenance) -> Report,
     ) -> anyhow::Result<()> {
-        let saved = match self {
-            Destinations {
-                page: None,
-                figures: None,
-            } => Ok(()),
-            _ => self.save(&report(provenance.clone()), jobs),
-        };
+        let saved = self.save(|| report(provenance.clone()), jobs);
         saved.and(output.print(&Recorded {
             results,
             provenance,
         }))
     }
 
-    fn save(&self, report: &Report, jobs: &Jobs) -> anyhow::Result<()> {
+    /// Writes the files, if any are wanted.
+    pub fn save(&self, report: impl FnOnce() -> Report, jobs: &Jobs) -> anyhow::Result<()> {
+        if self.page.is_none() && self.figures.is_none() {
+            return Ok(());
+        }
+        let report = report();
         if let Some(page) = &self.page {
             page.write(report.to_html())?;
         }

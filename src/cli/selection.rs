@@ -3,12 +3,13 @@
 use clap::ArgGroup;
 
 use super::emulated::{RigOptions, classify, require_agreement};
+use super::exit::note;
 use super::options::Jobs;
-use super::output::FormatOption;
+use super::output::{Format, FormatOption};
 use super::reporting::ReportOptions;
 use super::{command_line, progress};
 use crate::harness::study::{EmulatedSelection, Listing};
-use crate::report::{Provenance, Report};
+use crate::report::{Provenance, Report, tables};
 use crate::stats::selection::Options;
 
 /// Count how often seven methods pick y ~ x1 over y ~ x1 + x2
@@ -82,6 +83,9 @@ fn run_emulated(args: Args) -> anyhow::Result<()> {
         let run = || EmulatedSelection::run(&options, &listings[0], &rig, || bar.inc(1));
         args.jobs.install(run)?.map_err(classify)?
     };
+    if let (Format::Csv, Some(reuse)) = (args.output.format, tables::selection::reuse(&results)) {
+        note(reuse);
+    }
     let provenance = Provenance::selection(command_line::repeatable(), &results.selection.options)
         .on_machine(&rig.rom, &listings);
     let report = |provenance| Report::emulated_selection(&results, &listings[0], provenance);

@@ -105,7 +105,6 @@ impl Setup {
 }
 
 /// These disks, or this folder, for machines whose writes never reach the host.
-#[expect(dead_code)]
 pub(super) fn scratch_equipment(
     disks: &[impl AsRef<Path>],
     files: Option<&Path>,

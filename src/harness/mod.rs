@@ -4,6 +4,7 @@ mod equipment;
 mod follow;
 mod prompt;
 mod record;
+pub mod recording;
 mod run;
 pub mod study;
 

@@ -46,7 +46,7 @@ pub fn record(machine: &mut Machine, keys: &[u8], max_cycles: u64) -> Record {
     record_while(machine, keys, max_cycles, |_| true)
 }
 
-/// As [`record`], asking `goes_on` every few million cycles. If it says no, the record ends as at the limit.
+/// As [`record`], asking `goes_on` every few million cycles and at the caller's stops. If it says no, the record ends as at the limit.
 pub fn record_while(
     machine: &mut Machine,
     keys: &[u8],
@@ -75,6 +75,9 @@ pub fn record_while(
                 last_key = Some(machine.cycles());
             }
             Stop::CycleLimit if machine.cycles() < limit && goes_on(machine) => slice_end += SLICE,
+            Stop::Address(address) if address != address::COUT1 && !goes_on(machine) => {
+                break RecordEnd::Limit;
+            }
             Stop::CycleLimit | Stop::Jammed | Stop::Strayed => break RecordEnd::Limit,
             Stop::Address(_) | Stop::KeyboardPolled => {}
         }

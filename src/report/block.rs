@@ -58,6 +58,11 @@ pub(crate) struct Table {
 }
 
 impl Block {
+    /// A program's text, folded under its name.
+    pub fn listing(name: &str, text: String) -> Block {
+        Block::Folded(format!("The listing of {name}"), vec![Block::Code(text)])
+    }
+
     pub fn figures(&self) -> Vec<&Figure> {
         match self {
             Block::Figure(figure) => vec![figure],

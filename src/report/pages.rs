@@ -34,28 +34,25 @@ impl Report {
     pub fn replay(replay: &Replay, listings: &[Listing], provenance: Provenance) -> Report {
         let example = &replay.example;
         let screen = format!(
-            "The summary that the BASIC program printed for the first block of the {} source at SD {}, as the emulated machine displayed it.",
+            "The screen after the first block of the {} source at SD {}, as the emulated machine displayed it.",
             example.subject.source,
             super::text::short_number(example.subject.noise),
         );
-        let mut blocks = Vec::from_iter(
-            replay
-                .repeats
-                .as_ref()
-                .map(|repeats| Finding(tables::replay::repeats(repeats))),
-        );
+        let mut blocks = Vec::from_iter(tables::replay::reuse(replay).map(Finding));
         blocks.push(Text(tables::replay::size(replay)));
         blocks.extend(verdict(&replay.verdict));
-        blocks.extend(study(&replay.cells, true, &example.subject));
+        blocks.extend(study(&replay.cells, true, replay.specimen()));
         blocks.extend([
             Heading("On the Apple II+".into()),
             Block::Figure(charts::screen(&example.picture, screen)),
-            Text(tables::replay::precision(&replay.precision)),
-            Text("The paper prints no listing, so these programs are reconstructions.".into()),
         ]);
-        blocks.extend(listings.iter().map(listing));
+        blocks.extend(tables::replay::precision(replay).map(Text));
+        blocks.push(Text(
+            "The paper prints no listing, so the built-in programs are reconstructions.".into(),
+        ));
+        blocks.extend(listings.iter().filter_map(built_in_listing));
         Report {
-            title: tables::replay::TITLE.into(),
+            title: tables::replay::title(replay).into(),
             blocks,
             provenance,
         }
@@ -74,7 +71,7 @@ impl Report {
         blocks.extend(study(
             &simulation.paper_cells(),
             design.is_papers(),
-            &simulation.example,
+            Some(&simulation.example),
         ));
         blocks.extend([
             Heading("Beside other methods".into()),
@@ -106,13 +103,17 @@ impl Report {
 
     /// The report of a comparison of selection methods.
     pub fn selection(selection: &Selection, provenance: Provenance) -> Report {
-        let [heading, table] = tables::selection::blocks(selection);
-        let blocks = vec![
-            heading,
-            Text(POST.into()),
-            Block::Figure(charts::selection::rates(selection)),
+        Report::of_selection(selection, false, provenance)
+    }
+
+    fn of_selection(selection: &Selection, is_edited: bool, provenance: Provenance) -> Report {
+        let [heading, table] = tables::selection::blocks(selection, is_edited);
+        let mut blocks = vec![heading];
+        blocks.extend((!is_edited).then(|| Text(POST.into())));
+        blocks.extend([
+            Block::Figure(charts::selection::rates(selection, is_edited)),
             table,
-        ];
+        ]);
         Report {
             title: "Comparing model selection methods".into(),
             blocks,
@@ -126,14 +127,17 @@ impl Report {
         program: &Listing,
         provenance: Provenance,
     ) -> Report {
-        let mut report = Report::selection(&emulated.selection, provenance);
-        let screen = "The summary that the BASIC program printed for the first block, as the emulated machine displayed it.";
-        report.blocks.splice(1..1, verdict(&emulated.verdict));
+        let mut report = Report::of_selection(&emulated.selection, program.is_edited(), provenance);
+        let screen = "The screen after the first block, as the emulated machine displayed it.";
+        let reuse = tables::selection::reuse(emulated).map(Finding);
+        report
+            .blocks
+            .splice(1..1, reuse.into_iter().chain(verdict(&emulated.verdict)));
         report.blocks.extend([
             Heading("On the Apple II+".into()),
             Block::Figure(charts::screen(&emulated.picture, screen.into())),
-            listing(program),
         ]);
+        report.blocks.extend(built_in_listing(program));
         report
     }
 
@@ -162,14 +166,13 @@ impl Report {
     }
 }
 
-/// What a replay and a simulation share.
-fn study(cells: &[Cell], beside_paper: bool, example: &Specimen) -> Vec<Block> {
-    let mut blocks = vec![
-        Heading("The question".into()),
-        Text(format!("{METHOD}\n{SIMULATED}\n{PAPER}")),
-        Block::Figure(charts::study::specimen(example)),
-        Heading("Mean fits".into()),
-    ];
+/// What a replay and a simulation share. Without an example, nothing is claimed of how subjects were drawn.
+fn study(cells: &[Cell], beside_paper: bool, example: Option<&Specimen>) -> Vec<Block> {
+    let mut blocks = vec![Heading("The question".into()), Text(METHOD.into())];
+    blocks.extend(example.map(|_| Text(SIMULATED.into())));
+    blocks.push(Text(PAPER.into()));
+    blocks.extend(example.map(|example| Block::Figure(charts::study::specimen(example))));
+    blocks.push(Heading("Mean fits".into()));
     blocks.extend(tables::study::fits(cells, beside_paper));
     blocks.push(Heading("Which model wins".into()));
     let figures = charts::study::against_noise(cells)
@@ -188,16 +191,14 @@ fn verdict(verdict: &Verdict) -> impl Iterator<Item = Block> {
         .first_difference
         .as_ref()
         .map(|first| Code(format!("The first is in {first}")));
-    [Finding(tables::replay::verdict(verdict))]
-        .into_iter()
+    (tables::replay::edits(verdict).map(Finding).into_iter())
+        .chain([Finding(tables::replay::verdict(verdict))])
         .chain(first)
 }
 
-fn listing(listing: &Listing) -> Block {
-    Folded(
-        format!("The listing of {}", listing.name),
-        vec![Code(listing.program.to_string())],
-    )
+/// An edited listing is in the provenance.
+fn built_in_listing(listing: &Listing) -> Option<Block> {
+    (!listing.is_edited()).then(|| Block::listing(listing.name, listing.program.to_string()))
 }
 
 fn each_subject(subjects: &[SubjectFit]) -> Vec<Block> {

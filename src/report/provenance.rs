@@ -26,9 +26,12 @@ pub struct Provenance {
     /// The BASIC programs that it ran.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub listings: Vec<Fingerprint>,
-    /// The table of trials or the design file, if one was read.
+    /// The table of trials, design file or study file, if one was read.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data: Option<Fingerprint>,
+    /// A study's disks and files.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub inputs: Vec<Fingerprint>,
 }
 
 /// An input's name and hash.
@@ -38,6 +41,9 @@ pub struct Fingerprint {
     pub name: String,
     /// The SHA-256 of its bytes, in hexadecimal.
     pub sha256: String,
+    /// The whole of a listing that xval doesn't have built in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
 }
 
 impl Fingerprint {
@@ -46,6 +52,15 @@ impl Fingerprint {
         Fingerprint {
             name: name.into(),
             sha256: format!("{:02x}", Sha256::digest(bytes).iter().format("")),
+            text: None,
+        }
+    }
+
+    /// Hashes a text, and keeps it.
+    pub fn with_text(name: impl Into<String>, text: String) -> Self {
+        Fingerprint {
+            text: Some(text.clone()),
+            ..Fingerprint::new(name, text.as_bytes())
         }
     }
 }
@@ -61,10 +76,11 @@ impl Provenance {
             rom: None,
             listings: Vec::new(),
             data: None,
+            inputs: Vec::new(),
         }
     }
 
-    /// Adds the hashes of a ROM's 12,288 bytes and of some programs' text, as `xval list` prints it.
+    /// Adds the hashes of a ROM's 12,288 bytes and of some programs' text, as `xval list` prints it, with that text if it was edited.
     pub fn on_machine(self, rom: &Rom, listings: &[Listing]) -> Self {
         let name = if *rom == Rom::built_in() {
             "built-in"
@@ -72,7 +88,9 @@ impl Provenance {
             "another dump"
         };
         let hashed = |listing: &Listing| {
-            Fingerprint::new(listing.name, listing.program.to_string().as_bytes())
+            let mut hashed = Fingerprint::with_text(listing.name, listing.program.to_string());
+            hashed.text.take_if(|_| !listing.is_edited());
+            hashed
         };
         Provenance {
             rom: Some(Fingerprint::new(name, rom.bytes())),
@@ -81,7 +99,7 @@ impl Provenance {
         }
     }
 
-    pub(super) fn blocks(&self) -> [Block; 3] {
+    pub(super) fn blocks(&self) -> Vec<Block> {
         let seed = self.seed.map_or("none".into(), |seed| seed.to_string());
         let run = [
             ["version".into(), format!("xval {}", self.version)],
@@ -97,6 +115,7 @@ impl Provenance {
             ("ROM", self.rom.as_slice()),
             ("listing", &self.listings),
             ("data", self.data.as_slice()),
+            ("input", &self.inputs),
         ];
         let hashes = inputs.into_iter().flat_map(|(kind, inputs)| {
             inputs.iter().map(move |input| {
@@ -110,6 +129,8 @@ impl Provenance {
             .into_iter()
             .chain(settings.map(|(name, value)| [name.replace('_', " "), spelt(value)]))
             .chain(hashes);
+        let texts = (self.listings.iter())
+            .filter_map(|listing| Some(Block::listing(&listing.name, listing.text.clone()?)));
         [
             Block::Heading("To repeat this".into()),
             Block::Code(self.command.clone()),
@@ -120,6 +141,9 @@ impl Provenance {
                 rows,
             )),
         ]
+        .into_iter()
+        .chain(texts)
+        .collect()
     }
 }
 
@@ -128,6 +152,9 @@ fn spelt(value: &Value) -> String {
         Value::String(text) => text.clone(),
         Value::Number(number) => number.to_string().trim_end_matches(".0").into(),
         Value::Array(items) if items.is_empty() => "none".into(),
+        Value::Array(items) if items.iter().any(Value::is_array) => {
+            items.iter().map(spelt).join("; ")
+        }
         Value::Array(items) => items.iter().map(spelt).join(", "),
         Value::Object(fields) => fields
             .iter()

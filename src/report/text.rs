@@ -56,6 +56,15 @@ pub(crate) fn duration(seconds: f64) -> String {
     }
 }
 
+/// Which ROM a real machine's time is for.
+pub(crate) fn rom_in_use(is_built_in: bool) -> &'static str {
+    if is_built_in {
+        "xval's ROM"
+    } else {
+        "the given ROM"
+    }
+}
+
 /// A user's text with its control characters spelt out, so that it can't command a terminal.
 pub(crate) fn printable(text: &str) -> String {
     spelt_out(text, &[], |c| c.escape_default().collect())

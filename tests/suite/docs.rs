@@ -143,14 +143,24 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md",
+    studies: "docs/studies.md",
     first_program: "docs/lessons/1-first-program.md",
     rounding: "docs/lessons/2-rounding.md",
     random_numbers: "docs/lessons/3-random-numbers.md",
     overfitting: "docs/lessons/4-overfitting.md",
     down_to_the_6502: "docs/lessons/5-down-to-the-6502.md",
-    checking_a_port: "docs/lessons/6-checking-a-port.md",
     graphics: "docs/lessons/8-graphics.md",
     machine_code: "docs/lessons/9-machine-code.md",
+}
+
+#[test]
+fn checking_a_port() {
+    let lesson = include_str!("../../docs/lessons/6-checking-a-port.md");
+    assert!(lesson.contains(include_str!("../../docs/lessons/port.py")));
+    match Command::new("python3").arg("--version").output() {
+        Ok(_) => check("docs/lessons/6-checking-a-port.md"),
+        Err(_) => crate::support::leave_out("python3"),
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use crate::cli::gate::Draft;
+use crate::cli::recording::RunRecorder;
 use crate::cli::setup::Media;
 use crate::cli::wav::Recording;
 use crate::cli::{output, signals};
@@ -17,6 +18,7 @@ const RUN_ON: Duration = Duration::from_secs(2);
 pub(super) struct Attachments {
     pub media: Media,
     pub recording: Option<Recording>,
+    pub recorder: RunRecorder,
     pub profiler: Option<Profiler>,
     pub printer: Option<(Draft, Transcript)>,
     /// Whether the run has any output but standard output.
@@ -40,6 +42,7 @@ impl Attachments {
 
     #[inline]
     pub fn notice(&mut self, event: &Event, machine: &Machine) -> io::Result<Reaction> {
+        self.recorder.notice(event, machine)?;
         match (event, &mut self.printer) {
             (Event::Printed(code), Some((_, paper))) if machine.is_printing() => {
                 paper.show(*code, machine);
@@ -71,6 +74,7 @@ impl Attachments {
     pub fn close(self, machine: &Machine, has_booted: bool) -> anyhow::Result<()> {
         let mut outcomes = vec![self.media.close(machine)];
         if has_booted {
+            outcomes.push(self.recorder.close());
             outcomes.extend(self.recording.map(Recording::close));
             outcomes.extend(self.printer.map(|(mut file, mut paper)| {
                 file.write_all(&paper.release_all())?;

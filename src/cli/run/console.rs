@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::attachments::Attachments;
 use super::terminal::{self, Terminal};
 use crate::cli::{output, signals};
-use crate::harness::{Event, Host, Input, Reaction, Request};
+use crate::harness::{Event, Host, Input, Reaction, Request, Watch};
 use crate::machine::{Machine, Stop};
 
 /// How long the first poll waits for a pipe, so that `echo Q | xval run` doesn't depend on who starts first.
@@ -106,6 +106,10 @@ impl Host for Console {
 
     fn advance(&mut self, machine: &mut Machine, until: u64) -> io::Result<Stop> {
         self.attachments.advance(machine, until)
+    }
+
+    fn watch(&self) -> Watch {
+        self.attachments.recorder.watch()
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::{Args, Format, Stopwatch, print_json};
+use crate::applesoft::address;
 use crate::cli::exit::{Failed, INTERRUPTED};
 use crate::cli::gate::{OutputFile, read_file};
 use crate::cli::output::print;
@@ -34,11 +35,14 @@ pub(super) fn run(args: &Args, keys: &Path, screenshot: Option<OutputFile>) -> a
     let is_stopped = || signals::is_ending() || signals::is_interrupted();
     let stopwatch = Stopwatch::start(&machine);
     let limit = args.max_cycles.unwrap_or(MAX_CYCLES);
+    let mut recorder = args.record.check(None)?;
+    machine.stop_at(address::RND);
     let record = harness::record_while(&mut machine, &keys, limit, |machine| {
+        recorder.glance(machine);
         media.keep_up(machine, false);
         !is_stopped()
     });
-    let saved = media.close(&machine);
+    let saved = media.close(&machine).and(recorder.close());
     saved.and(args.show(&machine, &stopwatch, screenshot))?;
     if record.end == RecordEnd::Limit && is_stopped() {
         return Err(INTERRUPTED.into());

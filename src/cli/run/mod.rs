@@ -18,6 +18,7 @@ use super::gate::{self, OutputFile};
 use super::output::print;
 use super::printer::PrinterOption;
 use super::program_file::ProgramFile;
+use super::recording::RecordOptions;
 use super::setup::SetupOptions;
 use super::signals;
 use super::wav::WavOption;
@@ -26,7 +27,7 @@ use crate::debugger::Profiler;
 use crate::harness::{self, Cause, End};
 use crate::machine::video::Picture;
 use crate::machine::{Machine, clock};
-use crate::report::text::{count, duration};
+use crate::report::text::{count, duration, rom_in_use};
 
 /// Two minutes of a real II+: time for any disk to boot and greet.
 const BOOT_CYCLES: u64 = 120_000_000;
@@ -34,14 +35,14 @@ const BOOT_CYCLES: u64 = 120_000_000;
 /// Run an Applesoft program at full speed, on standard input and output
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  echo 21 | xval run double.bas\n  xval run plot.bas --screenshot plot.png\n  xval run survey.bas --files data --printer survey.txt\n  echo CATALOG | xval run --disk dos33.dsk"
+    after_help = "Examples:\n  echo 21 | xval run double.bas\n  xval run plot.bas --screenshot plot.png\n  xval run survey.bas --files data --printer survey.txt\n  xval run p.bas --record '490: D, R()' --to out.csv --seed 1\n  echo CATALOG | xval run --disk dos33.dsk"
 )]
 pub(super) struct Args {
     /// The program, as a listing or tokenised, or IMAGE:NAME for one on a disk. With --disk or --files and no program, standard input is typed
     #[arg(required_unless_present_any = ["keys", "disk", "files"])]
     file: Option<PathBuf>,
     /// Type this file's raw keys from power-on, in place of loading a program
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["file", "wav", "printer"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["file", "wav", "printer", "record", "to", "seed", "power_on"])]
     keys: Option<PathBuf>,
     /// Print the final 24 rows of text in place of the output
     #[arg(long)]
@@ -59,6 +60,8 @@ pub(super) struct Args {
     wav: WavOption,
     #[command(flatten)]
     printer: PrinterOption,
+    #[command(flatten)]
+    record: RecordOptions,
     /// Give up after this many cycles; a real II+ does about a million a second
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     max_cycles: Option<u64>,
@@ -115,6 +118,9 @@ impl Args {
     fn run_program(&self, screenshot: Option<OutputFile>) -> anyhow::Result<()> {
         let file = self.file.as_deref().map(ProgramFile::open).transpose()?;
         let wav = self.wav.check()?;
+        let recorder = self
+            .record
+            .check(file.as_ref().map(|file| file.source.program()))?;
         let setup = self.setup.open()?;
         let printer = self.printer.begin()?;
         let mut machine = setup.machine();
@@ -124,10 +130,12 @@ impl Args {
         {
             return setup.media.close(&machine).and(Err(error));
         }
-        let has_printout = printer.is_some();
+        recorder.seed(&mut machine);
+        let has_text_file = printer.is_some() || recorder.has_table();
         let attachments = Attachments {
             has_files: gate::has_outputs() || setup.media.is_saved(),
             media: setup.media,
+            recorder,
             recording: wav.map(|wav| wav.start(&mut machine)),
             profiler: self.profile.then(|| Profiler::new(&setup.rom)),
             printer: printer.map(|file| (file, Default::default())),
@@ -153,9 +161,10 @@ impl Args {
 
         let (attachments, output) = console.close();
         let profile = attachments.profiler.as_ref().map(Profiler::profile);
+        let rnd = attachments.recorder.rnd();
         let (has_files, has_data) = (
             attachments.has_files,
-            has_printout || attachments.media.is_written(),
+            has_text_file || attachments.media.is_written(),
         );
         let has_booted = match end.as_ref().ok().and_then(End::cause) {
             Some(Cause::NoBootSector | Cause::ThirteenSectors) => false,
@@ -165,11 +174,7 @@ impl Args {
         let closed = attachments.close(&machine, has_booted);
         closed.and(self.show(&machine, &stopwatch, screenshot))?;
         let end = end?;
-        let line = if let End::Early { line, .. } = end {
-            line
-        } else {
-            None
-        };
+        let line = end.line();
         if self.format == Format::Json {
             let mut object = json!({
                 "end": end.name(),
@@ -178,6 +183,7 @@ impl Args {
                 "output": output,
                 "screen": machine.screen_text(),
                 "cycles": stopwatch.cycles(&machine),
+                "rnd": rnd,
             });
             if let Some(profile) = profile {
                 object["profile"] = json!(profile);
@@ -231,8 +237,9 @@ impl Args {
         if self.stats {
             let (period, here) = (duration(clock::seconds(cycles)), duration(seconds));
             note(format_args!(
-                "{} cycles: {period} on a real II+, {here} here",
-                count(cycles)
+                "{} cycles: {period} on a real II+ with {}, {here} here",
+                count(cycles),
+                rom_in_use(machine.rom().is_built_in())
             ));
         }
         Ok(())

@@ -84,6 +84,19 @@ impl End {
         }
     }
 
+    /// Whether the program came to an end of its own: END, STOP or its last line.
+    pub fn is_normal(&self) -> bool {
+        matches!(self.cause(), None | Some(Cause::Stop))
+    }
+
+    /// The line in which it was cut short.
+    pub fn line(&self) -> Option<u16> {
+        match self {
+            Self::Finished => None,
+            Self::Early { line, .. } => *line,
+        }
+    }
+
     /// A word for programs to test: `finished`, `stop`, `interrupt`, `error`, `input` or `limit`.
     pub fn name(&self) -> &'static str {
         let Some(cause) = self.cause() else {

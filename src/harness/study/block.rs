@@ -1,9 +1,18 @@
-//! One `RUN` of a study's listing, and the results that it reports on the way.
+//! A run of a bundled study's listing, which must report so many results and then end.
 
-use super::{Listing, StudyError};
-use crate::applesoft::address;
-use crate::applesoft::{Real, Variables};
-use crate::harness::{Cause, End, Event, Follower, Request, Watch, load};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::rig::BOOT_CYCLES;
+use super::run::{Outcome, Run};
+use super::{Listing, Rig, StudyError};
+use crate::Cancel;
+use crate::applesoft::{DrawCount, Draws, Real, address};
+use crate::harness::recording::{Probes, RndStart, Row, Rows, Spool, Value};
+use crate::harness::{Cause, End, Equipment, Reaction, await_prompt, load};
 use crate::machine::Machine;
 use crate::machine::video::Picture;
 
@@ -18,146 +27,195 @@ pub(super) struct Layout<const N: usize> {
     pub quantities: [(&'static str, &'static str); N],
 }
 
-/// What to run, and what to expect of it. `plan` is the study's own.
-pub(super) struct Block<'a, P> {
+/// What to run, and what to expect of it.
+pub(super) struct Block<'a, T> {
     /// Counted from 1 over the whole study.
     pub number: usize,
     pub listing: &'a Listing,
-    /// The answers in words, for messages.
+    /// The replies in words, for messages.
     pub conditions: String,
-    /// The replies to the listing's questions, in order.
-    pub answers: Vec<String>,
+    pub replies: Vec<String>,
     pub records: u64,
-    /// The most cycles from one report to the next.
-    pub patience: u64,
-    pub plan: P,
+    pub max_cycles_a_record: u64,
+    /// The same conditions, as the study's twin is told them.
+    pub twin_input: T,
 }
 
 /// What a block left behind.
 pub(super) struct Played<const N: usize> {
     pub records: Vec<[Real; N]>,
+    /// The same records in the spool, if there is one.
+    pub rows: Option<Rows>,
     pub cycles: u64,
     pub screen: Vec<String>,
     pub picture: Picture,
 }
 
-impl<P> Block<'_, P> {
-    /// Loads and runs the listing on a machine that awaits a command.
-    pub fn play<const N: usize>(
+/// Plays the blocks of one study.
+pub(super) struct Player<'a, const N: usize> {
+    pub rig: &'a Rig,
+    pub layout: &'a Layout<N>,
+    /// From [`Layout::probes`].
+    pub probes: &'a Probes,
+    pub spool: Option<&'a Spool>,
+    pub cancel: &'a Cancel,
+    /// Sees the machine after each record.
+    pub watch: &'a (dyn Fn(&Machine) + Sync),
+}
+
+impl<const N: usize> Layout<N> {
+    /// Those that record its variables, and then these other things.
+    pub fn probes(&self, others: &[&str]) -> Probes {
+        let names = self.quantities.iter().map(|(name, _)| name).chain(others);
+        let text = format!("CALL {REPORT}: {}", names.format(", "));
+        Probes::parse([text]).expect("a layout names variables")
+    }
+
+    fn record_of(&self, row: &Row) -> Result<[Real; N], String> {
+        let mut record = [Real::ZERO; N];
+        for ((place, value), (name, meaning)) in
+            record.iter_mut().zip(&row.values).zip(self.quantities)
+        {
+            let &Value::Number(number) = value else {
+                return Err(format!(
+                    "it reaches CALL {REPORT} without setting {name}, the {meaning}"
+                ));
+            };
+            *place = number;
+        }
+        Ok(record)
+    }
+}
+
+impl<const N: usize> Player<'_, N> {
+    /// Gives each block a freshly booted machine, on rayon's current threads. `keep` takes what is wanted of each.
+    pub fn apart<T: Sync, K: Send>(
         &self,
+        blocks: &[Block<T>],
+        keep: impl Fn(&Block<T>, Played<N>) -> K + Sync,
+    ) -> Result<(Vec<K>, DrawCount), StudyError> {
+        let (booted, draws) = (self.rig.boot(&Equipment::default())?, Mutex::default());
+        // Only blocks after a failure are skipped, so the same one is reported for any number of threads.
+        let first_failure = AtomicUsize::new(usize::MAX);
+        let outcomes: Vec<_> = blocks
+            .par_iter()
+            .with_max_len(1)
+            .filter(|block| block.number < first_failure.load(Relaxed))
+            .map(|block| {
+                let played = self.play(block, &mut booted.clone(), &draws);
+                if played.is_err() {
+                    first_failure.fetch_min(block.number, Relaxed);
+                }
+                Ok(keep(block, played?))
+            })
+            .collect();
+        let kept = outcomes.into_iter().collect::<Result<_, StudyError>>()?;
+        Ok((kept, super::locked(&draws).count()))
+    }
+
+    /// Runs the blocks one after another on one machine, so that they share a stream of `RND`.
+    pub fn in_turn<T, K>(
+        &self,
+        start: RndStart,
+        blocks: &[Block<T>],
+        keep: impl Fn(&Block<T>, Played<N>) -> K,
+    ) -> Result<(Vec<K>, DrawCount), StudyError> {
+        let (mut machine, draws) = (self.rig.boot(&Equipment::default())?, Mutex::default());
+        start.apply(&mut machine);
+        let play = |block: &Block<T>| {
+            let played = self.play(block, &mut machine, &draws)?;
+            await_prompt(&mut machine, BOOT_CYCLES)?;
+            Ok(keep(block, played))
+        };
+        let kept = blocks.iter().map(play).collect::<Result<_, StudyError>>()?;
+        Ok((kept, super::locked(&draws).count()))
+    }
+
+    fn play<T>(
+        &self,
+        block: &Block<T>,
         machine: &mut Machine,
-        layout: &Layout<N>,
-        progress: &dyn Fn(),
+        draws: &Mutex<Draws>,
     ) -> Result<Played<N>, StudyError> {
-        load(machine, &self.listing.program)?;
-        machine.type_keys(format!("RUN\n{}\n", self.answers.join("\n")));
-        let start = machine.cycles();
-        let mut follower = Follower::running(machine);
-        let addresses = vec![REPORT];
-        follower.watch(
-            machine,
-            Watch {
-                addresses,
-                ..Watch::default()
-            },
-        );
-        let records = self.collect(machine, &mut follower, layout, progress);
-        follower.detach(machine);
-        let records = records.map_err(|cause| StudyError::Program {
-            listing: self.listing.name.to_owned(),
-            block: self.number,
-            conditions: self.conditions.clone(),
-            cause,
+        self.cancel.check()?;
+        load(machine, &block.listing.program)?;
+        machine.type_keys("RUN\n");
+        let run = Run {
+            replies: &block.replies,
+            start: None,
+            probes: self.probes,
+            max_cycles: u64::MAX,
+            max_cycles_a_row: block.max_cycles_a_record,
+            max_output: 0,
+            cancel: self.cancel,
+        };
+        let (mut records, mut writer) = (Vec::new(), self.spool.map(Spool::writer));
+        let outcome = run.play(machine, |row, machine| {
+            let (record, expected) = (self.layout.record, block.records);
+            let record = match row.hit > expected {
+                true => Err(format!(
+                    "it reports more than the {expected} {record}(s) asked for"
+                )),
+                false => self.layout.record_of(row),
+            };
+            match record {
+                Ok(record) => records.push(record),
+                Err(fault) => return Ok(Reaction::End(Cause::Refused(fault))),
+            }
+            writer.iter_mut().try_for_each(|writer| writer.push(row))?;
+            (self.watch)(machine);
+            Ok(Reaction::Proceed)
         })?;
-        // Unasked answers would be taken for line numbers at the prompt.
-        machine.discard_typed_keys();
+        self.cancel.check()?;
+        if let Some(cause) = self.fault(block, &outcome, records.len() as u64, machine) {
+            return Err(StudyError::Program {
+                listing: block.listing.name.to_owned(),
+                block: block.number,
+                conditions: block.conditions.clone(),
+                cause,
+            });
+        }
+        super::locked(draws).absorb(&outcome.draws);
         Ok(Played {
             records,
-            cycles: machine.cycles() - start,
+            rows: writer.map(|writer| writer.finish()).transpose()?,
+            cycles: outcome.cycles,
             screen: machine.screen_text(),
             picture: Picture::new(machine.memory(), machine.video_switches(), false),
         })
     }
 
-    fn collect<const N: usize>(
+    fn fault<T>(
         &self,
-        machine: &mut Machine,
-        follower: &mut Follower,
-        layout: &Layout<N>,
-        progress: &dyn Fn(),
-    ) -> Result<Vec<[Real; N]>, String> {
-        let (record, expected) = (layout.record, self.records);
-        let mut records = Vec::new();
-        let mut addresses = None;
-        let mut deadline = machine.cycles() + self.patience;
-        loop {
-            match follower.advance(machine, deadline) {
-                Event::Address(REPORT) if records.len() as u64 == expected => {
-                    return Err(format!(
-                        "it reports more than the {expected} {record}(s) asked for"
-                    ));
-                }
-                Event::Address(REPORT) => {
-                    let found = addresses.map_or_else(|| layout.locate(machine), Ok)?;
-                    addresses = Some(found);
-                    records.push(found.map(|address| read(machine, address)));
-                    deadline = machine.cycles() + self.patience;
-                    progress();
-                }
-                Event::Prompt(end) if records.len() as u64 == expected && end.name() != "error" => {
-                    return Ok(records);
-                }
-                Event::Prompt(end @ End::Early { .. }) | Event::Stuck(end) => {
-                    return Err(end.to_string());
-                }
-                Event::Prompt(_) => {
-                    return Err(format!(
-                        "it ended after reporting {} of {expected} {record}(s) with CALL {REPORT}; \
-                         its last words were \"{}\"",
-                        records.len(),
-                        last_words(machine),
-                    ));
-                }
-                Event::Tick => {
-                    return Err(format!(
-                        "it seems never to return: {} ({} million cycles with no new {record} and no end)",
-                        follower.end(machine, Cause::CycleLimit),
-                        self.patience / 1_000_000,
-                    ));
-                }
-                Event::Wants(Request::Line | Request::Key) => {
-                    return Err(format!(
-                        "{}, at \"{}\"",
-                        follower.end(machine, Cause::OutOfInput),
-                        last_words(machine)
-                    ));
-                }
-                _ => {}
-            }
-        }
+        block: &Block<T>,
+        outcome: &Outcome,
+        reported: u64,
+        machine: &Machine,
+    ) -> Option<String> {
+        let (record, expected, end) = (self.layout.record, block.records, &outcome.end);
+        let last_words = last_words(machine);
+        Some(match end {
+            _ if end.is_normal() && reported == expected => return None,
+            _ if end.is_normal() => format!(
+                "it ended after reporting {reported} of {expected} {record}(s) with CALL {REPORT}; its last words were \"{last_words}\""
+            ),
+            End::Early {
+                cause: Cause::CycleLimit,
+                ..
+            } => format!(
+                "it seems never to return: {end} ({} million cycles with no new {record} and no end)",
+                block.max_cycles_a_record / 1_000_000,
+            ),
+            End::Early {
+                cause: Cause::OutOfInput,
+                ..
+            } => format!("{end}, at \"{last_words}\""),
+            _ => end.to_string(),
+        })
     }
 }
 
-impl<const N: usize> Layout<N> {
-    /// Where the variables are. Applesoft never moves a simple variable while a program runs.
-    fn locate(&self, machine: &Machine) -> Result<[u16; N], String> {
-        let variables: Vec<_> = Variables::new(machine.memory()).simple().collect();
-        let mut addresses = [0; N];
-        for (address, (name, meaning)) in addresses.iter_mut().zip(self.quantities) {
-            let variable = variables.iter().find(|variable| variable.name == name);
-            let missing =
-                || format!("it reaches CALL {REPORT} without setting {name}, the {meaning}");
-            *address = variable.ok_or_else(missing)?.address;
-        }
-        Ok(addresses)
-    }
-}
-
-fn read(machine: &Machine, address: u16) -> Real {
-    Real::from_packed([0, 1, 2, 3, 4].map(|offset| machine.peek(address.wrapping_add(offset))))
-}
-
-/// The last row with text at or above the cursor, which is where an error message stands.
+/// The last row with text at or above the cursor.
 fn last_words(machine: &Machine) -> String {
     let rows = machine
         .screen_text()

@@ -5,9 +5,9 @@ use crate::stats::Model;
 
 /// A BASIC program, and the name of its file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Listing {
+pub struct Listing<Name = &'static str> {
     /// The file's name, without a directory.
-    pub name: &'static str,
+    pub name: Name,
     /// The program. It displays as its text.
     pub program: Program,
 }
@@ -34,5 +34,11 @@ impl Listing {
     /// The program for the 2011 comparison of model-selection methods.
     pub fn selection() -> Listing {
         built_in!("model-selection.bas")
+    }
+
+    /// Whether it is other than the built-in listing of its name, which is the one that a twin describes.
+    pub fn is_edited(&self) -> bool {
+        let [linear, threshold] = Model::BOTH.map(Listing::replay);
+        ![linear, threshold, Listing::selection()].contains(self)
     }
 }

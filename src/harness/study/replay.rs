@@ -3,9 +3,12 @@
 use itertools::{Itertools, iproduct};
 use serde::Serialize;
 
-use super::block::{Block, Layout, Played};
+use super::block::{Block, Layout, Played, Player};
 use super::{FreshSeeds, Listing, Precision, Rig, StudyError, Verdict};
+use crate::Cancel;
 use crate::applesoft::{Real, Repeats, Rnd};
+use crate::harness::recording::{Labels, RndStart, Rows, Spool, Table};
+use crate::machine::Machine;
 use crate::machine::video::Picture;
 use crate::stats::{
     Cell, Design, Fits, Fitter, Model, Posterior, Scalar, Scores, Specimen, Tally, Twin,
@@ -14,7 +17,7 @@ use crate::stats::{
 /// A hundred times the paper's study. Only a run without seeding can be as large.
 const MAX_SUBJECTS: u64 = 1_000_000;
 /// Cycles allowed for a subject: some fifty times the need, which leaves room for edited listings.
-const PATIENCE: u64 = 200_000_000;
+const MAX_CYCLES_A_SUBJECT: u64 = 200_000_000;
 
 const LAYOUT: Layout<11> = Layout {
     record: "subject",
@@ -32,6 +35,23 @@ const LAYOUT: Layout<11> = Layout {
         ("R", "correlation of the sets"),
     ],
 };
+
+/// The same in a table of subjects, named as a simulation names them.
+const HEADINGS: [&str; 11] = [
+    "linear_slope",
+    "linear_intercept",
+    "threshold_level",
+    "threshold",
+    "threshold_slope",
+    "threshold_intercept",
+    "conv_linear",
+    "conv_threshold",
+    "cv_linear",
+    "cv_threshold",
+    "set_r",
+];
+/// The arrays of a subject's times, from element 1 on, and their headings.
+const TIMES: [(&str, &str); 2] = [("E()", "estimator"), ("C()", "criterion")];
 
 /// The twin's results in the order of [`LAYOUT`].
 fn record(
@@ -114,19 +134,17 @@ pub enum Seeding {
 }
 
 /// The result of a replay.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Replay {
-    /// For a replay from power-on, how many of its random numbers were repeats.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// For a replay from power-on, the cycle that its random numbers fell into, unless an edited listing broke their sequence.
     pub repeats: Option<Repeats>,
     /// The machine's results for each source and noise level.
     pub cells: Vec<Cell>,
     /// The paper's Figure 2, where both sources were run.
     pub posteriors: Vec<Posterior>,
     /// The comparison with the twin.
-    #[serde(flatten)]
     pub verdict: Verdict,
-    /// What 40-bit arithmetic costs.
+    /// What 40-bit arithmetic costs the twin. No format shows it if a listing was edited.
     pub precision: Precision,
     /// Blocks in each cell.
     pub blocks: u64,
@@ -143,7 +161,7 @@ pub struct Replay {
 /// The first subject of one block, and the screen at that block's end.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Example {
-    /// The subject, as the twin drew it.
+    /// The subject, as the twin drew it. No format shows it if a listing was edited.
     #[serde(flatten)]
     pub subject: Specimen,
     /// The 24 rows of the Apple's screen.
@@ -154,7 +172,7 @@ pub struct Example {
 }
 
 /// What the twin is told of a block.
-struct Plan {
+struct TwinInput {
     source: Model,
     noise: f64,
     seed: u32,
@@ -162,11 +180,12 @@ struct Plan {
 }
 
 /// What is kept of a block.
-struct Digest {
+struct BlockSummary {
     tally: Option<Tally>,
     verdict: Verdict,
     precision: Precision,
     example: Option<Example>,
+    rows: Option<Rows>,
 }
 
 impl Default for ReplayOptions {
@@ -186,55 +205,116 @@ impl Default for ReplayOptions {
 impl ReplayOptions {
     /// Runs the study on rayon's current threads. `progress` is called after each subject.
     pub fn run(&self, rig: &Rig, progress: impl Fn() + Sync) -> Result<Replay, StudyError> {
+        self.run_watched(rig, &Cancel::default(), |_| progress())
+    }
+
+    /// The same, unless it is cancelled first. `watch` sees the machine after each subject.
+    pub fn run_watched(
+        &self,
+        rig: &Rig,
+        cancel: &Cancel,
+        watch: impl Fn(&Machine) + Sync,
+    ) -> Result<Replay, StudyError> {
+        let (replay, _) = self.run_recorded(rig, None, cancel, watch)?;
+        Ok(replay)
+    }
+
+    /// The same. Given a spool, it also makes a table of each subject's values and times, as the machine had them.
+    pub fn run_recorded(
+        &self,
+        rig: &Rig,
+        spool: Option<Spool>,
+        cancel: &Cancel,
+        watch: impl Fn(&Machine) + Sync,
+    ) -> Result<(Replay, Option<Table>), StudyError> {
         self.check()?;
         let blocks = self.plan()?;
         let shown = blocks
             .iter()
-            .min_by_key(|block| Specimen::remoteness(block.plan.source, block.plan.noise))
+            .min_by_key(|block| {
+                Specimen::remoteness(block.twin_input.source, block.twin_input.noise)
+            })
             .map(|block| block.number);
-        let digest =
-            |block: &Block<Plan>, played| Digest::of(block, played, shown == Some(block.number));
-        let (digests, repeats) = match self.seeding {
-            Seeding::PowerOn(byte) => (
-                rig.play_in_turn(byte, &blocks, &LAYOUT, &progress, digest)?,
-                Some(Rnd::power_on(byte).repeats(self.total_subjects() * Twin::DRAWS_PER_SUBJECT)),
-            ),
-            _ => (rig.play_apart(&blocks, &LAYOUT, &progress, digest)?, None),
+        let times = TIMES.map(|(array, _)| array);
+        let probes = LAYOUT.probes(if spool.is_some() { &times } else { &[] });
+        let player = Player {
+            rig,
+            layout: &LAYOUT,
+            probes: &probes,
+            spool: spool.as_ref(),
+            cancel,
+            watch: &watch,
         };
+        let keep = |block: &Block<TwinInput>, played| {
+            BlockSummary::of(block, played, shown == Some(block.number))
+        };
+        let (mut summaries, rnd) = match self.seeding {
+            Seeding::PowerOn(byte) => player.in_turn(RndStart::PowerOn(byte), &blocks, keep)?,
+            _ => player.apart(&blocks, keep)?,
+        };
+        let table = spool.map(|spool| {
+            let rows = summaries
+                .iter_mut()
+                .filter_map(|summary| summary.rows.take());
+            let runs = blocks.iter().map(Block::labels).zip(rows).collect();
+            let headings = Labels {
+                before: ["source", "noise", "block", "seed"]
+                    .map(String::from)
+                    .into(),
+                after: Vec::new(),
+            };
+            Table::new(&probes, spool, headings, runs, subject_heading)
+        });
+        let verdicts = summaries.iter().map(|summary| &summary.verdict);
+        let verdict = Verdict::of_study(
+            verdicts,
+            rig,
+            self.sources.iter().map(|(_, listing)| listing),
+            rnd,
+        );
+        Ok((self.summarise(&blocks, summaries, verdict), table))
+    }
+
+    fn summarise(
+        &self,
+        blocks: &[Block<TwinInput>],
+        summaries: Vec<BlockSummary>,
+        verdict: Verdict,
+    ) -> Replay {
         let per_cell = self.blocks as usize;
-        let cells: Vec<Cell> = (blocks
+        let cell = |(block, summaries): (&Block<TwinInput>, &[BlockSummary])| {
+            let tallies = summaries.iter().filter_map(|summary| summary.tally);
+            Some(
+                tallies
+                    .reduce(Tally::merge)?
+                    .summarise(block.twin_input.source, block.twin_input.noise),
+            )
+        };
+        let cells = blocks
             .iter()
             .step_by(per_cell)
-            .zip(digests.chunks(per_cell)))
-        .filter_map(|(Block { plan, .. }, digests)| {
-            let tally = digests
-                .iter()
-                .filter_map(|digest| digest.tally)
-                .reduce(Tally::merge)?;
-            Some(tally.summarise(plan.source, plan.noise))
-        })
-        .collect();
-        Ok(Replay {
-            repeats,
+            .zip(summaries.chunks(per_cell));
+        let cells = cells.filter_map(cell).collect_vec();
+        let repeats = match self.seeding {
+            Seeding::PowerOn(byte) if verdict.rnd.seedings == 0 => {
+                Some(Rnd::power_on(byte).repeats(verdict.rnd.draws))
+            }
+            _ => None,
+        };
+        Replay {
+            repeats: repeats.filter(|repeats| repeats.repeated == verdict.rnd.repeated),
             posteriors: Posterior::of(&cells),
             cells,
-            verdict: digests
-                .iter()
-                .map(|digest| &digest.verdict)
-                .fold(Verdict::default(), Verdict::followed_by),
-            precision: digests
-                .iter()
-                .map(|digest| digest.precision)
+            verdict,
+            precision: (summaries.iter().map(|summary| summary.precision))
                 .fold(Precision::default(), Precision::merge),
             blocks: self.blocks,
             subjects: self.subjects,
             seeding: self.seeding,
-            block_seeds: blocks.iter().map(|block| block.plan.seed).collect(),
-            example: digests
-                .into_iter()
-                .find_map(|digest| digest.example)
+            block_seeds: blocks.iter().map(|block| block.twin_input.seed).collect(),
+            example: (summaries.into_iter().find_map(|summary| summary.example))
                 .expect("one block is shown"),
-        })
+        }
     }
 
     /// The subjects in the whole study.
@@ -307,7 +387,7 @@ impl ReplayOptions {
             .collect())
     }
 
-    fn plan(&self) -> Result<Vec<Block<'_, Plan>>, StudyError> {
+    fn plan(&self) -> Result<Vec<Block<'_, TwinInput>>, StudyError> {
         let conditions = iproduct!(&self.sources, self.noise_levels(), 0..self.blocks);
         let blocks = (1..).zip(self.starts()?).zip(conditions);
         Ok(blocks
@@ -319,14 +399,14 @@ impl ReplayOptions {
                         "{source} source, noise {}, seed {seed}",
                         Real::literal(noise)
                     ),
-                    answers: vec![
+                    replies: vec![
                         Real::literal(noise),
                         self.subjects.to_string(),
                         seed.to_string(),
                     ],
                     records: self.subjects,
-                    patience: PATIENCE,
-                    plan: Plan {
+                    max_cycles_a_record: MAX_CYCLES_A_SUBJECT,
+                    twin_input: TwinInput {
                         source,
                         noise,
                         seed,
@@ -338,14 +418,55 @@ impl ReplayOptions {
     }
 }
 
-impl Digest {
-    fn of(block: &Block<Plan>, played: Played<11>, is_shown: bool) -> Digest {
-        let Plan {
+impl Block<'_, TwinInput> {
+    fn labels(&self) -> Labels {
+        let TwinInput {
+            source,
+            noise,
+            seed,
+            ..
+        } = self.twin_input;
+        Labels {
+            before: vec![
+                source.to_string(),
+                noise.to_string(),
+                self.number.to_string(),
+                seed.to_string(),
+            ],
+            after: Vec::new(),
+        }
+    }
+}
+
+/// What the table of subjects calls a recorded column, if it has it.
+fn subject_heading(recorded: String) -> Option<String> {
+    let names = LAYOUT
+        .quantities
+        .iter()
+        .map(|&(name, _)| name)
+        .zip(HEADINGS);
+    let value = names
+        .chain([("hit", "subject")])
+        .find(|&(name, _)| name == recorded);
+    let time = TIMES.iter().find_map(|(array, heading)| {
+        let index: u16 = recorded
+            .strip_prefix(array.trim_end_matches(')'))?
+            .trim_end_matches(')')
+            .parse()
+            .ok()?;
+        (index > 0).then(|| format!("{heading}_{index}"))
+    });
+    value.map(|(_, heading)| heading.to_owned()).or(time)
+}
+
+impl BlockSummary {
+    fn of(block: &Block<TwinInput>, played: Played<11>, is_shown: bool) -> BlockSummary {
+        let TwinInput {
             source,
             noise,
             start: mut rnd,
             ..
-        } = block.plan;
+        } = block.twin_input;
         let design = Design::default();
         let wide: Fitter = design.fitter().expect("the paper's design can be fitted");
         let mut twin = Twin::new(source, noise);
@@ -359,10 +480,11 @@ impl Digest {
             first.get_or_insert((estimator, criterion, narrow));
             record(fits)
         });
-        Digest {
+        BlockSummary {
             tally: Tally::of(played.records.iter().map(scores)),
             verdict,
             precision,
+            rows: played.rows,
             example: first
                 .filter(|_| is_shown)
                 .map(|(estimator, criterion, fits)| Example {

@@ -35,6 +35,7 @@ pub struct SeedShortage {
 }
 
 /// A supply of seeds whose sequences neither repeat themselves nor overlap.
+#[derive(Clone)]
 pub struct FreshSeeds {
     candidates: std::vec::IntoIter<NonZeroU32>,
     marks: HashMap<Rnd, Mark, FxBuildHasher>,
@@ -70,15 +71,23 @@ impl FreshSeeds {
                 draws,
                 found: seeds.len() as u64,
             };
-            let candidate = self.candidates.next().ok_or(shortage)?;
-            if self.claim(Rnd::seeded(candidate), draws) {
-                seeds.push(candidate);
-            }
+            seeds.push(self.next(draws).ok_or(shortage)?);
         }
         Ok(seeds)
     }
 
-    fn claim(&mut self, mut rnd: Rnd, draws: u64) -> bool {
+    /// The same for one block, unless the candidates have run out.
+    pub(super) fn next(&mut self, draws: u64) -> Option<NonZeroU32> {
+        loop {
+            let candidate = self.candidates.next()?;
+            if self.claim(Rnd::seeded(candidate), draws) {
+                return Some(candidate);
+            }
+        }
+    }
+
+    /// Whether the next `draws` numbers are all fresh. If so, they count as used.
+    pub(super) fn claim(&mut self, mut rnd: Rnd, draws: u64) -> bool {
         let stride = (draws / 16).clamp(1, WIDEST_STRIDE).next_power_of_two();
         // Earlier and longer blocks may have left their marks further apart than this one does.
         let horizon = draws.saturating_add(WIDEST_STRIDE);

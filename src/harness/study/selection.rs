@@ -4,9 +4,11 @@ use std::num::NonZeroU32;
 
 use serde::Serialize;
 
-use super::block::{Block, Layout, Played};
+use super::block::{Block, Layout, Played, Player};
 use super::{FreshSeeds, Listing, Rig, StudyError, Verdict};
+use crate::Cancel;
 use crate::applesoft::{Real, Rnd};
+use crate::machine::Machine;
 use crate::machine::video::Picture;
 use crate::stats::selection::regression::{Errors, Pair};
 use crate::stats::selection::twin::{DRAWS_PER_ROW, next_replicate};
@@ -18,7 +20,7 @@ const MAX_FOLDS: usize = 250;
 /// Small replicates share a block up to this many draws. Longer fresh stretches are scarcer.
 const BLOCK_DRAWS: u64 = 3200;
 /// Cycles allowed for each row and each fold of a replicate: over ten times the need.
-const PATIENCE: u64 = 20_000_000;
+const MAX_CYCLES_A_ROW: u64 = 20_000_000;
 
 const LAYOUT: Layout<7> = Layout {
     record: "replicate",
@@ -83,7 +85,7 @@ pub struct EmulatedSelection {
 }
 
 /// What the twin is told of a block.
-struct Plan {
+struct TwinInput {
     n: usize,
     seed: NonZeroU32,
 }
@@ -105,9 +107,28 @@ impl EmulatedSelection {
         rig: &Rig,
         progress: impl Fn() + Sync,
     ) -> Result<EmulatedSelection, StudyError> {
+        Self::run_watched(options, listing, rig, &Cancel::default(), |_| progress())
+    }
+
+    /// The same, unless it is cancelled first. `watch` sees the machine after each replicate.
+    pub fn run_watched(
+        options: &Options,
+        listing: &Listing,
+        rig: &Rig,
+        cancel: &Cancel,
+        watch: impl Fn(&Machine) + Sync,
+    ) -> Result<EmulatedSelection, StudyError> {
         let blocks = plan(options, listing)?;
-        let digests = rig.play_apart(&blocks, &LAYOUT, &progress, |block, played: Played<7>| {
-            let (n, mut rnd) = (block.plan.n, Rnd::seeded(block.plan.seed));
+        let player = Player {
+            rig,
+            layout: &LAYOUT,
+            probes: &LAYOUT.probes(&[]),
+            spool: None,
+            cancel,
+            watch: &watch,
+        };
+        let (outcomes, rnd) = player.apart(&blocks, |block, played: Played<7>| {
+            let (n, mut rnd) = (block.twin_input.n, Rnd::seeded(block.twin_input.seed));
             let verdict = Verdict::of(block, &LAYOUT, &played, || {
                 record(next_replicate(options, n, &mut rnd))
             });
@@ -125,22 +146,24 @@ impl EmulatedSelection {
         let votes_at = |n| {
             let of_size = blocks
                 .iter()
-                .zip(&digests)
-                .filter(|(block, _)| block.plan.n == n);
+                .zip(&outcomes)
+                .filter(|(block, _)| block.twin_input.n == n);
             of_size
                 .map(|(_, (votes, ..))| *votes)
                 .fold(Votes::new(n), Votes::merge)
         };
-        let (screen, picture) = digests
+        let (screen, picture) = outcomes
             .iter()
             .find_map(|(.., shown)| shown.clone())
             .expect("there is a first block");
         Ok(EmulatedSelection {
             selection: options.summarise(&options.sizes().map(votes_at).collect::<Vec<_>>()),
-            verdict: digests
-                .iter()
-                .map(|(_, verdict, _)| verdict)
-                .fold(Verdict::default(), Verdict::followed_by),
+            verdict: Verdict::of_study(
+                outcomes.iter().map(|(_, verdict, _)| verdict),
+                rig,
+                [listing],
+                rnd,
+            ),
             screen,
             picture,
         })
@@ -148,7 +171,10 @@ impl EmulatedSelection {
 }
 
 /// The largest n comes first, while long fresh stretches are still to be had.
-fn plan<'a>(options: &Options, listing: &'a Listing) -> Result<Vec<Block<'a, Plan>>, StudyError> {
+fn plan<'a>(
+    options: &Options,
+    listing: &'a Listing,
+) -> Result<Vec<Block<'a, TwinInput>>, StudyError> {
     options
         .check()
         .map_err(|error| StudyError::Options(error.to_string()))?;
@@ -182,13 +208,13 @@ fn plan<'a>(options: &Options, listing: &'a Listing) -> Result<Vec<Block<'a, Pla
                 number: blocks.len() + 1,
                 listing,
                 conditions: format!("n = {n}, seed {seed}"),
-                answers: counts
+                replies: counts
                     .into_iter()
                     .chain([Real::literal(effect), seed.to_string()])
                     .collect(),
                 records,
-                patience: PATIENCE * (n + folds) as u64,
-                plan: Plan { n, seed },
+                max_cycles_a_record: MAX_CYCLES_A_ROW * (n + folds) as u64,
+                twin_input: TwinInput { n, seed },
             });
         }
     }

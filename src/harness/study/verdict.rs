@@ -6,7 +6,9 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::block::{Block, Layout, Played};
-use crate::applesoft::Real;
+use super::{Listing, Rig};
+use crate::applesoft::{DrawCount, Real};
+use crate::report::text::count;
 
 /// How the machine's results compare with the twin's, and what they cost.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -19,6 +21,12 @@ pub struct Verdict {
     pub first_difference: Option<Difference>,
     /// The processor's cycles, from typing `RUN` to the end of the program, over all blocks.
     pub cycles: u64,
+    /// Whether they are those of xval's own ROM.
+    pub built_in_rom: bool,
+    /// The machine's random numbers, over all blocks. One that two blocks had is a repeat.
+    pub rnd: DrawCount,
+    /// The listings that were not the built-in ones. The twin knows nothing of their edits.
+    pub edited: Vec<&'static str>,
 }
 
 /// A value on which the machine and the twin disagree. It displays as a message.
@@ -37,14 +45,14 @@ pub struct Difference {
     /// The variable that holds it in BASIC.
     pub variable: &'static str,
     /// The machine's value.
-    pub machine: Reading,
+    pub machine: PackedValue,
     /// The twin's value.
-    pub twin: Reading,
+    pub twin: PackedValue,
 }
 
 /// One side of a [`Difference`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Reading {
+pub struct PackedValue {
     /// The number, or NaN where the calculation failed.
     pub value: f64,
     /// Its five bytes in hexadecimal, or the name of the error.
@@ -77,8 +85,8 @@ impl Verdict {
                         index,
                         quantity,
                         variable,
-                        machine: Reading::of(*machine),
-                        twin: Reading::of(twin),
+                        machine: PackedValue::of(*machine),
+                        twin: PackedValue::of(twin),
                     });
                 }
             }
@@ -86,22 +94,42 @@ impl Verdict {
         verdict
     }
 
-    pub(super) fn followed_by(self, later: &Verdict) -> Verdict {
+    /// Of a whole study, from its blocks' verdicts in order.
+    pub(super) fn of_study<'a>(
+        blocks: impl Iterator<Item = &'a Verdict> + Clone,
+        rig: &Rig,
+        listings: impl IntoIterator<Item = &'a Listing>,
+        rnd: DrawCount,
+    ) -> Verdict {
+        let total = |part: fn(&Verdict) -> u64| blocks.clone().map(part).sum();
+        let edited = listings.into_iter().filter(|listing| listing.is_edited());
         Verdict {
-            compared: self.compared + later.compared,
-            differing: self.differing + later.differing,
-            first_difference: self
-                .first_difference
-                .or_else(|| later.first_difference.clone()),
-            cycles: self.cycles + later.cycles,
+            compared: total(|block| block.compared),
+            differing: total(|block| block.differing),
+            first_difference: blocks
+                .clone()
+                .find_map(|block| block.first_difference.clone()),
+            cycles: total(|block| block.cycles),
+            built_in_rom: rig.rom.is_built_in(),
+            rnd,
+            edited: edited.map(|listing| listing.name).collect(),
         }
+    }
+
+    /// A message that names the first difference, unless the machine and the twin agree.
+    pub fn disagreement(&self) -> Option<String> {
+        let first = self.first_difference.as_ref()?;
+        let (differing, compared) = (count(self.differing), count(self.compared));
+        Some(format!(
+            "the machine and the twin disagree on {differing} of {compared} values; the first is in\n{first}"
+        ))
     }
 }
 
-impl Reading {
-    fn of(number: Real) -> Reading {
+impl PackedValue {
+    fn of(number: Real) -> PackedValue {
         let hex = |bytes: [u8; 5]| format!("{:02X}", bytes.iter().format(" "));
-        Reading {
+        PackedValue {
             value: number.to_f64(),
             packed: number
                 .to_packed()
@@ -125,8 +153,8 @@ impl fmt::Display for Difference {
             f,
             "block {block} ({conditions}), {record} {index}, {quantity} ({variable})"
         )?;
-        for (side, reading) in [("Apple II+", &self.machine), ("twin", &self.twin)] {
-            write!(f, "\n  {side:<10} {}  {}", reading.packed, reading.value)?;
+        for (side, stored) in [("Apple II+", &self.machine), ("twin", &self.twin)] {
+            write!(f, "\n  {side:<10} {}  {}", stored.packed, stored.value)?;
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use crate::report::text::count;
 use crate::stats::Estimate;
 use crate::stats::selection::{Method, Rate, Selection};
 
-pub(crate) fn rates(selection: &Selection) -> Figure {
+pub(crate) fn rates(selection: &Selection, is_edited: bool) -> Figure {
     let Selection { options, rates } = selection;
     let series = |method: Method| {
         let point = |rate: &Rate| {
@@ -32,7 +32,11 @@ pub(crate) fn rates(selection: &Selection) -> Figure {
     let groups = [held_out, criteria].map(|methods| methods.into_iter().map(series).collect_vec());
     let x = Axis::levels("Rows (n)", options.n.iter().map(|&n| n as f64));
     let y = probability_axis(
-        "Share picking y ~ x1",
+        if is_edited {
+            "Share picking the smaller"
+        } else {
+            "Share picking y ~ x1"
+        },
         groups.iter().flatten().flat_map(Series::heights),
     );
     let panel = |(title, series)| Panel::new(title, x.clone(), y.clone(), series);
@@ -42,6 +46,7 @@ pub(crate) fn rates(selection: &Selection) -> Figure {
         .map(panel);
 
     let reading = match options.effect {
+        _ if is_edited => "The listing was edited, so only it can tell which model is true.".into(),
         0.0 => "y ~ x1 is the true model, so higher is better.".into(),
         effect => format!(
             "x2 has a coefficient of {effect}, so picking y ~ x1 is a mistake, and lower is better."

@@ -150,7 +150,7 @@ impl Comparison {
 fn measures(gap: Gap) -> [String; 2] {
     let places = match gap.last_places {
         1e6.. => format!("{:.1e}", gap.last_places),
-        whole if whole.fract() == 0.0 => whole.to_string(),
+        whole if whole > 0.5 && (whole - whole.round()).abs() < 1e-3 => whole.round().to_string(),
         places => significant(places, 2),
     };
     [format!("{:.1e}", gap.relative), places]

@@ -8,6 +8,7 @@ pub(crate) mod fit;
 mod profile;
 pub(crate) mod replay;
 mod rnd;
+mod runs;
 pub(crate) mod selection;
 pub(crate) mod simulation;
 pub(crate) mod study;

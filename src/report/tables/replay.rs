@@ -1,26 +1,33 @@
 //! A replay in words: its size, the comparison with the twin, and what `RND` gave it.
 
+use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::study;
 use crate::applesoft::Repeats;
-use crate::harness::study::{Precision, Replay, ReplayOptions, Seeding, Verdict};
+use crate::harness::study::{Listing, Precision, Replay, ReplayOptions, Seeding, Verdict};
 use crate::machine::{Rom, clock};
 use crate::report::block::{Block::Text, plain};
-use crate::report::text::{count, duration};
+use crate::report::text::{count, duration, rom_in_use};
 use crate::report::{Csv, Provenance, Results};
-use crate::stats::Design;
 use crate::stats::rnd_survey::state_name;
+use crate::stats::{Cell, Design, Posterior, Specimen};
 
-pub(crate) const TITLE: &str = "Collyer (1986), replayed on an emulated 48K Apple II+";
+pub(crate) fn title(replay: &Replay) -> &'static str {
+    match replay.is_edited() {
+        false => "Collyer (1986), replayed on an emulated 48K Apple II+",
+        true => "An edited version of Collyer (1986), run on an emulated 48K Apple II+",
+    }
+}
 
 fn text(replay: &Replay, with_plots: bool) -> String {
-    let opening = replay
-        .repeats
-        .iter()
-        .map(repeats)
-        .chain([format!("{TITLE}\n{}", size(replay))]);
-    let closing = [precision(&replay.precision), verdict(&replay.verdict)];
+    let opening = reuse(replay)
+        .into_iter()
+        .chain([format!("{}\n{}", title(replay), size(replay))]);
+    let opening = opening.chain(edits(&replay.verdict));
+    let closing = precision(replay)
+        .into_iter()
+        .chain([verdict(&replay.verdict)]);
     plain(
         opening
             .map(Text)
@@ -29,15 +36,44 @@ fn text(replay: &Replay, with_plots: bool) -> String {
     )
 }
 
+/// What is to be known of any listings that were edited.
+pub(crate) fn edits(verdict: &Verdict) -> Option<String> {
+    (!verdict.edited.is_empty()).then(|| {
+        format!(
+            "Edited: {}. The results are the machine's, under the names that they have in the built-in listing. \
+             The twin knows nothing of the edits.",
+            verdict.edited.join(" and ")
+        )
+    })
+}
+
+/// How many random numbers came twice, if any did or if nothing was seeded.
+pub(crate) fn reuse(replay: &Replay) -> Option<String> {
+    let rnd = &replay.verdict.rnd;
+    let counted = || (!rnd.is_fresh()).then(|| format!("{rnd}."));
+    replay.repeats.as_ref().map(repeats).or_else(counted)
+}
+
 pub(crate) fn size(replay: &Replay) -> String {
+    let rnd = replay.verdict.rnd;
+    let fresh = if rnd.is_fresh() {
+        " No random number is used twice."
+    } else {
+        ""
+    };
     let seeding = match replay.seeding {
-        Seeding::InOrder => {
+        Seeding::InOrder if rnd.is_fresh() && !replay.is_edited() => {
             "Each block is seeded so that no random number is used twice.".to_owned()
         }
-        Seeding::Shuffled(seed) => format!("Seed {seed}. No random number is used twice."),
-        Seeding::PowerOn(byte) => {
-            format!("Unseeded, from power-on state {}.", state_name(byte))
+        Seeding::InOrder => format!("Each block is given a seed of its own.{fresh}"),
+        Seeding::Shuffled(seed) => format!("Seed {seed}.{fresh}"),
+        Seeding::PowerOn(byte) if rnd.seedings > 0 => {
+            format!(
+                "From power-on state {}, but the listing seeds RND itself.",
+                state_name(byte)
+            )
         }
+        Seeding::PowerOn(byte) => format!("Unseeded, from power-on state {}.", state_name(byte)),
     };
     let (cells, blocks, subjects) = (
         replay.cells.len(),
@@ -59,25 +95,34 @@ pub(crate) fn verdict(verdict: &Verdict) -> String {
             count(differing)
         ),
     };
-    let time = duration(clock::seconds(verdict.cycles));
     format!(
-        "{outcome}\nA real II+ would have taken {time} ({} cycles).",
-        count(verdict.cycles)
+        "{outcome}\n{}",
+        real_time(verdict.cycles, verdict.built_in_rom)
     )
 }
 
-pub(crate) fn precision(precision: &Precision) -> String {
+/// Each ROM takes a time of its own, so the sentence says which.
+pub(crate) fn real_time(cycles: u64, built_in_rom: bool) -> String {
+    let (time, rom) = (duration(clock::seconds(cycles)), rom_in_use(built_in_rom));
+    format!(
+        "A real II+ would have taken {time} with {rom} ({} cycles).",
+        count(cycles)
+    )
+}
+
+/// The check in `f64`, which is of the twin's data and so says nothing of an edited listing.
+pub(crate) fn precision(replay: &Replay) -> Option<String> {
     let Precision {
         largest_difference,
         threshold_changes,
         conv_winner_changes,
         cv_winner_changes,
-    } = precision;
-    format!(
+    } = replay.precision;
+    (!replay.is_edited()).then(|| format!(
         "Refitting the same data in f64 moves no fit or correlation by more than {largest_difference:.1e}.\n\
          Subjects whose winner changes: {cv_winner_changes} in cross-validation, {conv_winner_changes} conventionally.\n\
          Subjects whose threshold changes: {threshold_changes}."
-    )
+    ))
 }
 
 pub(crate) fn repeats(repeats: &Repeats) -> String {
@@ -94,6 +139,60 @@ pub(crate) fn repeats(repeats: &Repeats) -> String {
         "{repeated} of the {draws} random draws were repeats ({share:.1}%), and {fresh} were fresh.\n\
          After a tail of {tail} draws, RND goes round a cycle with a period of {period}."
     )
+}
+
+impl Replay {
+    fn is_edited(&self) -> bool {
+        !self.verdict.edited.is_empty()
+    }
+
+    /// The subject to show, which is the twin's and so not an edited listing's.
+    pub(crate) fn specimen(&self) -> Option<&Specimen> {
+        (!self.is_edited()).then_some(&self.example.subject)
+    }
+}
+
+impl Serialize for Replay {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Json<'a> {
+            #[serde(skip_serializing_if = "Option::is_none")]
+            repeats: Option<Repeats>,
+            cells: &'a [Cell],
+            posteriors: &'a [Posterior],
+            #[serde(flatten)]
+            verdict: &'a Verdict,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            precision: Option<Precision>,
+            blocks: u64,
+            subjects: u64,
+            seeding: Seeding,
+            block_seeds: &'a [u32],
+            example: Example<'a>,
+        }
+        #[derive(Serialize)]
+        struct Example<'a> {
+            #[serde(flatten)]
+            subject: Option<&'a Specimen>,
+            screen: &'a [String],
+        }
+        let json = Json {
+            repeats: self.repeats,
+            cells: &self.cells,
+            posteriors: &self.posteriors,
+            verdict: &self.verdict,
+            precision: (!self.is_edited()).then_some(self.precision),
+            blocks: self.blocks,
+            subjects: self.subjects,
+            seeding: self.seeding,
+            block_seeds: &self.block_seeds,
+            example: Example {
+                subject: self.specimen(),
+                screen: &self.example.screen,
+            },
+        };
+        json.serialize(serializer)
+    }
 }
 
 impl Results for Replay {
@@ -135,10 +234,15 @@ impl Provenance {
             Seeding::Shuffled(seed) => Some(seed),
             _ => None,
         };
-        let settings = json!({
-            "angles": angles, "linear": linear, "threshold": threshold, "sources": sources,
-            "noise": noise, "blocks": blocks, "subjects": subjects, "seeding": seeding,
+        let mut settings = json!({
+            "sources": sources, "noise": noise, "blocks": blocks, "subjects": subjects, "seeding": seeding,
         });
+        // These are set in the listings, so of an edited one only its text can tell them.
+        if !listings.iter().any(Listing::is_edited) {
+            settings["angles"] = json!(angles);
+            settings["linear"] = json!(linear);
+            settings["threshold"] = json!(threshold);
+        }
         Provenance::new(command, seed, settings).on_machine(rom, &listings)
     }
 }

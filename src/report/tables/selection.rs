@@ -6,15 +6,22 @@ use crate::report::text::count;
 use crate::report::{Csv, Provenance, Results};
 use crate::stats::selection::{Options, Rate, Selection};
 
-/// What was run, and the rates.
-pub(crate) fn blocks(selection: &Selection) -> [Block; 2] {
+/// What was run, and the rates. Of an edited listing, only what it was asked for is known.
+pub(crate) fn blocks(selection: &Selection, is_edited: bool) -> [Block; 2] {
     let options = &selection.options;
     let truth = match options.effect {
         0.0 => "the true model".to_owned(),
         effect => format!("a mistake, since x2 has a coefficient of {effect}"),
     };
+    let question = match is_edited {
+        false => format!("How often each method picks y ~ x1, {truth}, over y ~ x1 + x2."),
+        true => format!(
+            "How often each method picks the smaller model, by the errors that the edited listing reports. It was asked for: effect {},",
+            options.effect
+        ),
+    };
     let heading = format!(
-        "How often each method picks y ~ x1, {truth}, over y ~ x1 + x2. {} replicates, {} folds, train share {}, {}seed {}.",
+        "{question} {} replicates, {} folds, train share {}, {}seed {}.",
         count(options.replicates),
         options.folds,
         options.train_share,
@@ -53,7 +60,7 @@ pub(crate) fn blocks(selection: &Selection) -> [Block; 2] {
 
 impl Results for Selection {
     fn text(&self) -> String {
-        plain(blocks(self))
+        plain(blocks(self, false))
     }
 
     fn write_csv(&self, csv: &mut Csv) -> csv::Result<()> {
@@ -70,12 +77,21 @@ impl Results for Selection {
     }
 }
 
+/// How many random numbers came twice, if any did.
+pub(crate) fn reuse(emulated: &EmulatedSelection) -> Option<String> {
+    let rnd = &emulated.verdict.rnd;
+    (!rnd.is_fresh()).then(|| format!("{rnd}."))
+}
+
 impl Results for EmulatedSelection {
     fn text(&self) -> String {
-        format!(
-            "{}\n\n{}",
-            self.selection.text(),
-            super::replay::verdict(&self.verdict)
+        let edits = super::replay::edits(&self.verdict);
+        let rates = blocks(&self.selection, edits.is_some());
+        let opening = reuse(self).into_iter().chain(edits).map(Block::Text);
+        plain(
+            opening
+                .chain(rates)
+                .chain([Block::Text(super::replay::verdict(&self.verdict))]),
         )
     }
 

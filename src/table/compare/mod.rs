@@ -28,6 +28,7 @@ use super::quoted;
 use crate::{Cancel, Cancelled};
 pub use cells::Gap;
 use cells::Likeness;
+pub(crate) use names::is_label;
 use source::{Head, Source};
 
 /// How to compare. By default every column counts, and numbers must be equal.
