@@ -6,8 +6,8 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::ensure;
 
+use super::debuggee::{DebuggeeOptions, rescue};
 use super::exit::with_advice;
-use super::sitting::{SittingOptions, rescue};
 use super::wav::WavOption;
 use crate::debugger::Input;
 use crate::tui::{self, App, Graphics};
@@ -26,11 +26,11 @@ pub(super) struct Args {
     #[command(flatten)]
     wav: WavOption,
     #[command(flatten)]
-    sitting: SittingOptions,
+    debuggee: DebuggeeOptions,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
-    let (mut debugger, mut attached) = args.sitting.open()?;
+    let (mut debugger, mut attached) = args.debuggee.open()?;
     ensure!(
         io::stdin().is_terminal() && io::stdout().is_terminal(),
         "`xval machine` needs a terminal; `xval run` and `xval debug` work on pipes"
@@ -41,13 +41,13 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
         .map(|tape| tape.start(debugger.instruments()));
     attached.hold_paper(&mut debugger);
     debugger.word_ends_with(with_advice);
-    let resumes = args.sitting.resumes();
+    let resumes = args.debuggee.resumes();
     if !resumes {
         (0..2).for_each(|paddle| debugger.input(Input::Paddle(paddle, PADDLE_CENTRE)));
     }
     let ended = catch_termination()?;
 
-    let path = args.sitting.file.filter(|path| path.is_file());
+    let path = args.debuggee.file.filter(|path| path.is_file());
     let mut app = App::new(debugger, path, resumes, &mut attached);
     let shown = tui::run(&mut app, args.graphics, &ended);
     let is_cut_off = app.would_lose_changes();

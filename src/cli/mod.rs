@@ -6,6 +6,7 @@ mod command_line;
 mod compare;
 mod completions;
 mod debug;
+mod debuggee;
 mod disk;
 mod drives;
 mod emulated;
@@ -30,7 +31,6 @@ mod selection;
 mod setup;
 mod signals;
 mod simulate;
-mod sitting;
 mod study_file;
 mod wav;
 

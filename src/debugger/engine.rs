@@ -289,7 +289,7 @@ impl Debugger {
                     was_running,
                 );
             }
-            match seen {
+            match &seen {
                 Some(harness::Event::Stuck(end)) => {
                     let is_jam = matches!(end.cause(), Some(Cause::Jammed(_)));
                     self.level = if is_jam {
@@ -301,11 +301,11 @@ impl Debugger {
                     event = Some(if is_jam {
                         Event::Jammed
                     } else {
-                        Event::Stuck(end)
+                        Event::Stuck(end.clone())
                     });
                 }
                 Some(harness::Event::Wants(request))
-                    if (request != Request::Poll || self.now.follower.is_stalling())
+                    if (*request != Request::Poll || self.now.follower.is_stalling())
                         && !matches!(self.goal(), Goal::Step(Level::Instruction, _)) =>
                 {
                     self.now.follower.note_keys();

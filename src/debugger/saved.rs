@@ -38,12 +38,10 @@ pub enum SavedError {
     #[error("it is in version {0} of the format, and this xval reads up to version {VERSION}")]
     TooNew(u32),
     /// It ran a ROM that is not at hand.
-    #[error("it was saved with another ROM, whose SHA-256 is {0}; give that one with --rom")]
+    #[error("it was saved with another ROM, whose SHA-256 is {0}, and needs that one")]
     NeedsRom(String),
     /// It ran another ROM than the one given.
-    #[error(
-        "it was saved with another ROM, whose SHA-256 is {0}; it carries that ROM, so leave out --rom"
-    )]
+    #[error("it was saved with another ROM, whose SHA-256 is {0}, and carries that ROM itself")]
     CarriesRom(String),
 }
 

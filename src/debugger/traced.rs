@@ -58,7 +58,7 @@ impl Traced {
     }
 
     /// Runs to the machine's next stop. It may return without having moved.
-    #[inline]
+    #[inline(always)]
     pub fn run_until(&mut self, cycle: u64) -> Option<Event> {
         let stop = self.machine.run_until(cycle);
         self.follower.observe(&mut self.machine, stop)

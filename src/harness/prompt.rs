@@ -5,7 +5,7 @@ use crate::applesoft::{Program, address};
 use crate::machine::{Config, Machine, Rom};
 
 /// Twenty seconds of a real II+, which starts in under one.
-pub(super) const PATIENCE: u64 = 20_000_000;
+const START_CYCLES: u64 = 20_000_000;
 const BASIC_PROMPT: u8 = b']' | 0x80;
 const RETURN: u8 = b'\r' | 0x80;
 
@@ -47,7 +47,7 @@ pub enum StartError {
 /// ```
 pub fn boot(rom: &Rom, config: Config) -> Result<Machine, StartError> {
     let mut machine = Machine::new(rom, config);
-    await_prompt(&mut machine, PATIENCE)?;
+    await_prompt(&mut machine, START_CYCLES)?;
     Ok(machine)
 }
 
@@ -119,7 +119,7 @@ pub fn start(machine: &mut Machine) -> Result<(), StartError> {
     if has_disk {
         machine.forget_translation();
     }
-    let limit = machine.cycles() + PATIENCE;
+    let limit = machine.cycles() + START_CYCLES;
     // Stepping leaves the caller's stops alone.
     while machine.cycles() < limit {
         let (registers, cycles) = (machine.registers(), machine.cycles());

@@ -218,14 +218,17 @@ fn a_signal_restores_the_terminal_and_rescues_the_program() {
 #[test]
 fn ctrl_c_returns_to_xval_debug_s_prompt() {
     let folder = Folder::with("p.bas", "10 INPUT \"N? \";N: PRINT N * 2\n20 GOTO 20");
-    let mut terminal = Pty::shell(folder.root(), "$XVAL debug p.bas; echo exit $?");
+    let mut terminal = Pty::shell(folder.root(), "TERM=xterm $XVAL debug p.bas; echo exit $?");
     terminal.read_through("(xval) ");
     terminal.press("run\n");
+    // The program asks, and the editor draws its question again.
+    terminal.read_through("N? ");
     terminal.read_through("N? ");
     terminal.press("21\n");
-    assert_eq!(terminal.read_through("42\n"), "21\n42\n");
+    assert!(terminal.see("42").contains("(xval) run\nN? 21\n42\n"));
     terminal.press("\x03");
-    terminal.read_through("Interrupted.\n > 20 GOTO 20\n(xval) ");
+    terminal.read_through("Interrupted.\n > 20 GOTO 20\n");
+    terminal.read_through("(xval) ");
     terminal.press("quit\n");
     terminal.read_through("exit 0");
 }
@@ -324,4 +327,28 @@ fn sixels_stay_within_the_terminal_s_limit() {
     terminal.press("run\r");
     terminal.read_through("\x1BPq\"1;1;");
     assert_eq!(terminal.read_through("#"), "1000;738#");
+}
+
+#[test]
+fn xval_debug_s_prompt_has_history_and_editing_and_a_signal_restores_the_terminal() {
+    let folder = Folder::with("p.bas", SUMS);
+    let script = "before=$(stty -g); TERM=xterm sh -c 'echo $$ > pid; exec $XVAL debug p.bas'; \
+        test $before = $(stty -g) && echo restored";
+    let mut terminal = Pty::shell(folder.root(), script);
+    terminal.see("(xval)");
+    terminal.press("frob\x03");
+    terminal.read_through("frob");
+    terminal.read_through("\n");
+    terminal.read_through("(xval) ");
+    terminal.press("print 6 * 7\r\x1B[A\x1B[D1\r");
+    let window = terminal.see("6 * 17 = 102");
+    assert!(
+        window.contains("6 * 7 = 42") && !window.contains("error"),
+        "{window}"
+    );
+    terminal.press("half");
+    terminal.see("(xval) half");
+    let killed = folder.program("sh", "-c 'kill $(cat pid)'").status();
+    assert!(killed.unwrap().success());
+    terminal.see("restored");
 }

@@ -19,7 +19,7 @@ use crate::cli::exit::note;
 use crate::report::text::printable;
 
 /// How long a lock is waited for.
-const PATIENCE: Duration = Duration::from_secs(10);
+const LOCK_WAIT: Duration = Duration::from_secs(10);
 const RETRY: Duration = Duration::from_millis(5);
 
 #[derive(Debug)]
@@ -176,7 +176,7 @@ fn lock(
     announce_wait: impl FnOnce(),
 ) -> io::Result<Option<File>> {
     let (start, mut announce_wait) = (Instant::now(), Some(announce_wait));
-    while start.elapsed() < PATIENCE {
+    while start.elapsed() < LOCK_WAIT {
         let file = open()?;
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             announce_wait.take().into_iter().for_each(|say| say());

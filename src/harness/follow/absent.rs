@@ -51,14 +51,21 @@ pub(super) fn at(machine: &Machine, address: u16) -> Option<Cause> {
 pub(super) struct Boot(Option<u64>);
 
 impl Boot {
-    pub fn failure(&mut self, machine: &Machine) -> Option<Cause> {
+    #[inline]
+    pub fn has_failed(&mut self, machine: &Machine) -> bool {
+        if !BOOT_ROM.contains(&machine.registers().pc) || machine.has_file_card() {
+            self.0 = None;
+            return false;
+        }
         let now = machine.cycles();
-        let is_booting = BOOT_ROM.contains(&machine.registers().pc) && !machine.has_file_card();
-        self.0 = is_booting.then(|| self.0.unwrap_or(now));
-        let given_up = self.0.take_if(|since| now - *since > BOOT_CYCLES);
-        given_up.map(|_| match machine.disk(0) {
-            Some(disk) if disk.has_thirteen_sectors() => Cause::ThirteenSectors,
-            _ => Cause::NoBootSector,
-        })
+        self.0.get_or_insert(now);
+        self.0.take_if(|since| now - *since > BOOT_CYCLES).is_some()
+    }
+}
+
+pub(super) fn boot_failure(machine: &Machine) -> Cause {
+    match machine.disk(0) {
+        Some(disk) if disk.has_thirteen_sectors() => Cause::ThirteenSectors,
+        _ => Cause::NoBootSector,
     }
 }

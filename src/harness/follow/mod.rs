@@ -16,11 +16,12 @@ pub use self::dos::message as disk_error_message;
 pub use self::end::{Cause, End, Ending};
 pub use self::event::{Event, Request, Statements, Watch};
 use self::no_dos::Unheard;
+use self::phase::Voice;
 pub(crate) use self::phase::{Phase, traps_errors};
 use self::polling::Polling;
 pub use self::statement::Statement;
-use crate::applesoft::address::{OUTPUT_HOOK, STATEMENT};
-use crate::machine::{Machine, Stop};
+use crate::applesoft::address::{COUT1, OUTPUT_HOOK, STATEMENT};
+use crate::machine::{Machine, PRINT_HEAD, Stop};
 
 /// The most cycles that a follower should run without a [`Stop::CycleLimit`], at which it takes stock.
 pub(crate) const SLICE: u64 = 8_000_000;
@@ -50,6 +51,8 @@ pub struct Follower {
     watch: Watch,
     /// The machine's stops that this follower has set.
     stops: Vec<u16>,
+    /// Makes it quick to pass other addresses, for a caller that goes one instruction at a time.
+    pages_with_stops: [bool; 256],
     /// The cycle and the address that were last looked at. A machine can stop twice in one place.
     seen: (u64, u16),
     polling: Polling,
@@ -74,6 +77,7 @@ impl Follower {
             phase: Phase::default(),
             watch: Watch::default(),
             stops: Vec::new(),
+            pages_with_stops: [false; 256],
             seen: (0, 0),
             polling: Polling::default(),
             boot: absent::Boot::default(),
@@ -121,6 +125,7 @@ impl Follower {
             if !machine.has_stop(address) {
                 machine.stop_at(address);
                 self.stops.push(address);
+                self.pages_with_stops[usize::from(address >> 8)] = true;
             }
         }
     }
@@ -139,17 +144,12 @@ impl Follower {
     }
 
     /// For a caller that runs the machine itself: what the machine's latest stop means, if anything.
-    #[inline]
+    // Statements and characters come by the million, so their events are built in place and never moved.
+    #[inline(always)]
     pub fn observe(&mut self, machine: &mut Machine, stop: Stop) -> Option<Event> {
         match stop {
             Stop::Address(_) => self.arrive(machine),
-            Stop::CycleLimit => {
-                self.polling.listen(machine);
-                let cause = self.boot.failure(machine);
-                (self.arrive(machine))
-                    .or_else(|| Some(self.stuck(machine, cause?)))
-                    .or(Some(Event::Tick))
-            }
+            Stop::CycleLimit => self.take_stock(machine),
             Stop::WaitingForKey if self.phase.reading_line => Some(Event::Wants(Request::Line)),
             Stop::WaitingForKey => Some(Event::Wants(Request::Key)),
             Stop::KeyboardPolled => Some(Event::Wants(self.polling.note(machine))),
@@ -158,31 +158,79 @@ impl Follower {
         }
     }
 
-    /// Looks at the instruction that is about to run. A cycle limit can fall on one that matters too.
-    #[inline]
+    #[inline(always)]
+    fn take_stock(&mut self, machine: &mut Machine) -> Option<Event> {
+        self.polling.listen(machine);
+        let (_, address) = place(machine);
+        // A limit can fall on a stop, which a machine that is restored to this moment won't report.
+        if self.pages_with_stops[usize::from(address >> 8)]
+            && self.stops.contains(&address)
+            && let Some(event) = self.arrive(machine)
+        {
+            return Some(event);
+        }
+        if self.boot.has_failed(machine) {
+            return Some(self.stuck(machine, absent::boot_failure(machine)));
+        }
+        Some(Event::Tick)
+    }
+
+    /// Looks at the instruction that is about to run.
+    #[inline(always)]
     fn arrive(&mut self, machine: &mut Machine) -> Option<Event> {
         let (_, address) = place(machine);
         if std::mem::replace(&mut self.seen, place(machine)) == self.seen {
             return None;
         }
-        let was_running = self.phase.is_running();
-        let event = if address == STATEMENT && phase::shows_basic(machine) {
-            self.phase.begin_statement();
-            let memory = machine.memory();
-            Statement::current(memory)
-                .filter(|&statement| self.watch.statements.include(statement, memory))
-                .map(Event::Statement)
-        } else {
-            self.phase.arrive(machine, address)
-        };
-        if self.phase.is_running() != was_running {
+        match address {
+            STATEMENT if phase::shows_basic(machine) => self.begin_statement(machine),
+            COUT1 => self.show(machine),
+            _ => self.pass(machine, address),
+        }
+    }
+
+    #[inline(always)]
+    fn begin_statement(&mut self, machine: &mut Machine) -> Option<Event> {
+        if !self.phase.is_running() {
+            self.phase.begin_running();
             self.update_stops(machine);
         }
-        if matches!(event, Some(Event::Printed(_))) {
-            self.polling.reset();
+        let (memory, watched) = (machine.memory(), &self.watch.statements);
+        match Statement::current(memory) {
+            Some(statement) if watched.include(statement, memory) => {
+                Some(Event::Statement(statement))
+            }
+            _ if matches!(watched, Statements::None) => self.other_event(machine, STATEMENT),
+            _ => None,
         }
-        if event == Some(Event::Printed(no_dos::CONTROL_D)) {
-            return self.stand_in_for_dos(machine).or(event);
+    }
+
+    #[inline(always)]
+    fn show(&mut self, machine: &mut Machine) -> Option<Event> {
+        let code = machine.registers().a;
+        match self.phase.show(code, machine) {
+            Voice::Echo => Some(Event::Echoed(code)),
+            Voice::Error => Some(Event::Reported(code)),
+            Voice::Program => {
+                self.polling.reset();
+                if code == no_dos::CONTROL_D
+                    && let Some(event) = self.stand_in_for_dos(machine)
+                {
+                    return Some(event);
+                }
+                Some(Event::Printed(code))
+            }
+        }
+    }
+
+    fn pass(&mut self, machine: &mut Machine, address: u16) -> Option<Event> {
+        if address == PRINT_HEAD && machine.has_printer() {
+            return self.show(machine);
+        }
+        let was_running = self.phase.is_running();
+        let event = self.phase.arrive(machine, address);
+        if self.phase.is_running() != was_running {
+            self.update_stops(machine);
         }
         event.or_else(|| self.other_event(machine, address))
     }

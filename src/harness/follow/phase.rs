@@ -60,6 +60,13 @@ pub(crate) struct Phase {
     since_bell: Option<String>,
 }
 
+/// Whose a character is.
+pub(super) enum Voice {
+    Program,
+    Echo,
+    Error,
+}
+
 /// Whether Applesoft is in high memory: the ROM's, or a copy in the language card.
 #[inline]
 pub(super) fn shows_basic(machine: &Machine) -> bool {
@@ -101,17 +108,13 @@ impl Phase {
         address::current_line(machine.memory()).filter(|_| self.is_running())
     }
 
-    #[inline]
-    pub(super) fn begin_statement(&mut self) {
+    pub(super) fn begin_running(&mut self) {
         (self.booting, self.prompting, self.prompt_stack) = (false, false, None);
     }
 
     /// Notes that the instruction at `address` is about to run.
-    #[inline]
     pub(super) fn arrive(&mut self, machine: &Machine, address: u16) -> Option<Event> {
         match address {
-            COUT1 => return Some(self.show(machine)),
-            PRINT_HEAD if machine.has_printer() => return Some(self.show(machine)),
             HOME => return Some(Event::Cleared),
             READ_KEY => self.input_line = self.own_line(machine),
             GETLN | GETLN1 => self.reading_line = true,
@@ -136,23 +139,23 @@ impl Phase {
         None
     }
 
+    /// Notes that a code is about to be shown or printed.
     #[inline]
-    fn show(&mut self, machine: &Machine) -> Event {
-        let code = machine.registers().a;
+    pub(super) fn show(&mut self, code: u8, machine: &Machine) -> Voice {
         // DOS abandons the line when it runs a greeting or reports an error.
         self.reading_line = self.reading_line && is_echo(machine, code);
         self.prompting &= code == RETURN;
         let in_command = self.in_command;
         self.in_command &= !(0x80..0xA0).contains(&code);
         if self.reading_line || self.prompting || in_command {
-            return Event::Echoed(code);
+            return Voice::Echo;
         }
         let is_control = (0x80..0xA0).contains(&code);
         if self.coming == Some(Ending::Error) {
             if !is_control && !self.is_disk_error && self.message.len() < MAX_MESSAGE {
                 self.message.push(text::character(code));
             }
-            return Event::Reported(code);
+            return Voice::Error;
         }
         if code == BELL {
             self.coming = (self.last_printed == *BEFORE_BREAK_BELL).then_some(Ending::Break);
@@ -168,9 +171,9 @@ impl Phase {
             }
             self.since_bell.take_if(|text| text.len() > MAX_MESSAGE);
         }
-        self.last_printed.rotate_left(1);
-        self.last_printed[BEFORE_BREAK_BELL.len() - 1] = code & 0x7F;
-        Event::Printed(code)
+        let [_, a, b, c, d, e] = self.last_printed;
+        self.last_printed = [a, b, c, d, e, code & 0x7F];
+        Voice::Program
     }
 
     fn raise(&mut self, machine: &Machine, is_disk_error: bool) -> Event {

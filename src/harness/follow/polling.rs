@@ -45,6 +45,7 @@ impl Polling {
     }
 
     /// Begins a new sample.
+    #[inline]
     pub fn listen(&mut self, machine: &mut Machine) {
         if let (SAMPLE.., first, last) = std::mem::take(&mut self.sample) {
             self.estimate += SAMPLE * (machine.cycles() - last) / (last - first);

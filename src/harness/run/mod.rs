@@ -76,19 +76,25 @@ impl<'a, H: Host> Run<'a, H> {
         let mut slice_end = self.machine.cycles() + SLICE;
         loop {
             let stop = self.host.advance(self.machine, slice_end.min(limit))?;
-            let Some(event) = self.follower.observe(self.machine, stop) else {
+            let Some(event) = &self.follower.observe(self.machine, stop) else {
                 continue;
             };
-            let cause = match (self.host.notice(&event, self.machine)?, event) {
+            let cause = match (self.host.notice(event, self.machine)?, event) {
+                (Reaction::Proceed, &Event::Printed(code)) => {
+                    if !(std::mem::take(&mut self.skips_return) && code == RETURN) {
+                        self.transcript.show(code, self.machine);
+                    }
+                    continue;
+                }
                 (Reaction::End(cause), _) => Some(cause),
                 (_, Event::Tick) if self.machine.cycles() >= limit => Some(Cause::CycleLimit),
                 (_, Event::Tick) => {
                     slice_end += SLICE;
                     self.between_slices()?
                 }
-                (Reaction::Handled, _) => None,
-                (_, Event::Prompt(end)) => return Ok((self.at_prompt(end), true)),
-                (_, Event::Stuck(end)) => return Ok((end, false)),
+                (Reaction::Handled, _) | (_, Event::Statement(_)) => continue,
+                (_, Event::Prompt(end)) => return Ok((self.at_prompt(end.clone()), true)),
+                (_, Event::Stuck(end)) => return Ok((end.clone(), false)),
                 (_, event) => self.act(event)?,
             };
             if let Some(cause) = cause {
@@ -97,14 +103,8 @@ impl<'a, H: Host> Run<'a, H> {
         }
     }
 
-    #[inline]
-    fn act(&mut self, event: Event) -> io::Result<Option<Cause>> {
-        match event {
-            Event::Printed(RETURN) if self.skips_return => self.skips_return = false,
-            Event::Printed(code) => {
-                self.skips_return = false;
-                self.transcript.show(code, self.machine);
-            }
+    fn act(&mut self, event: &Event) -> io::Result<Option<Cause>> {
+        match *event {
             Event::Echoed(code) => return Ok(self.check_echo(code)),
             Event::Cleared => self.transcript.finish_line(),
             Event::Replied => self.end_reply(),

@@ -1,4 +1,4 @@
-//! A whole sitting at the machine, in which the input is commands as well as replies.
+//! A run whose input is commands as well as replies.
 
 use std::io;
 

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 
 use super::exit::note;
 use super::gate::{self, Draft, OutputFile, read_file};
@@ -14,14 +14,14 @@ use super::program_file::ProgramFile;
 use super::setup::{Media, Setup, SetupOptions};
 use super::wav::Recording;
 use crate::applesoft::Program;
-use crate::debugger::{Debugger, SavedMachine};
+use crate::debugger::{Debugger, SavedError, SavedMachine};
 use crate::disk::Disk;
 use crate::machine::Machine;
 use crate::report::text::printable;
 use crate::tui::Files;
 
 #[derive(clap::Args)]
-pub(super) struct SittingOptions {
+pub(super) struct DebuggeeOptions {
     /// A program, as a listing, tokenised or IMAGE:NAME, or a saved machine
     pub file: Option<PathBuf>,
     #[command(flatten)]
@@ -31,7 +31,7 @@ pub(super) struct SittingOptions {
 }
 
 /// The files that follow the machine as it runs.
-pub(super) struct Attached {
+pub(super) struct AttachedFiles {
     media: Media,
     /// The disks that came in a saved machine and have no image, as they were last saved, by drive.
     carried: Vec<(usize, Disk)>,
@@ -46,13 +46,13 @@ enum Paper {
     Held(Vec<u8>),
 }
 
-impl SittingOptions {
+impl DebuggeeOptions {
     pub fn resumes(&self) -> bool {
         self.file.as_deref().is_some_and(is_saved_machine)
     }
 
     /// The machine: resumed, or with the program loaded, or else just switched on.
-    pub fn open(&self) -> anyhow::Result<(Debugger, Attached)> {
+    pub fn open(&self) -> anyhow::Result<(Debugger, AttachedFiles)> {
         let printer = self.printer.begin()?;
         let (mut debugger, mut attached) = self.open_machine()?;
         if let Some(file) = printer {
@@ -62,7 +62,7 @@ impl SittingOptions {
         Ok((debugger, attached))
     }
 
-    fn open_machine(&self) -> anyhow::Result<(Debugger, Attached)> {
+    fn open_machine(&self) -> anyhow::Result<(Debugger, AttachedFiles)> {
         let Setup {
             rom,
             config,
@@ -70,7 +70,7 @@ impl SittingOptions {
             media,
         } = self.setup.open()?;
         let machine = equipment.machine(&rom, config);
-        let mut attached = Attached {
+        let mut attached = AttachedFiles {
             media,
             carried: Vec::new(),
             recording: None,
@@ -88,6 +88,11 @@ impl SittingOptions {
                     self.setup.machine.names_rom().then_some(&rom),
                     config,
                 )
+            });
+            let resumed = resumed.map_err(|error| match error {
+                SavedError::NeedsRom(_) => anyhow!("{error}; give it with --rom"),
+                SavedError::CarriesRom(_) => anyhow!("{error}; leave out --rom"),
+                _ => error.into(),
             });
             let mut debugger =
                 resumed.with_context(|| format!("can't resume {}", path.display()))?;
@@ -140,7 +145,7 @@ fn allow_saving_over(path: &Path) {
     }
 }
 
-impl Files for Attached {
+impl Files for AttachedFiles {
     fn keep_up(&mut self, debugger: &mut Debugger) -> anyhow::Result<()> {
         let machine = debugger.machine();
         self.media.keep_up(machine, machine.is_waiting_for_key());
@@ -177,7 +182,7 @@ impl Files for Attached {
     }
 }
 
-impl Attached {
+impl AttachedFiles {
     /// Keeps the printer's text until the end, unless it has a file.
     pub fn hold_paper(&mut self, debugger: &mut Debugger) {
         self.paper.get_or_insert(Paper::Held(Vec::new()));

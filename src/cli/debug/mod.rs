@@ -1,24 +1,27 @@
 //! `xval debug`: the debugger as a prompt, or on a pipe.
 
-use std::io::{self, BufReader, IsTerminal, Read};
+mod lines;
+
+use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use anyhow::{bail, ensure};
 
+use self::lines::Lines;
+use super::debuggee::{AttachedFiles, DebuggeeOptions, is_saved_machine};
 use super::exit::{Failed, note, with_advice};
 use super::output::{self, print};
-use super::signals::{self, Stdin};
-use super::sitting::{Attached, SittingOptions, is_saved_machine};
+use super::signals;
 use crate::debugger::{Command, Debugger, Event, Goal, Level, Reply};
 use crate::harness::{Cause, End};
 use crate::report::text::{count, printable};
 use crate::tui::Files;
 
+/// Characters that are kept of a line of output, to stand as the prompt for its reply.
+const MAX_QUESTION: usize = 255;
 const PROMPT: &str = "(xval) ";
 /// Cycles between looks at Ctrl-C and the output.
 const SLICE: u64 = 8_000_000;
-/// More bytes than the longest command has.
-const MAX_LINE: usize = 4 * Command::MAX_LENGTH + 4;
 
 /// Debug a program at a prompt, or with commands from a pipe
 #[derive(clap::Args)]
@@ -33,12 +36,12 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     max_cycles: Option<u64>,
     #[command(flatten)]
-    sitting: SittingOptions,
+    debuggee: DebuggeeOptions,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
-    let (mut debugger, attached) = args.sitting.open()?;
-    if args.sitting.file.is_none() && debugger.machine().disk(0).is_none() {
+    let (mut debugger, attached) = args.debuggee.open()?;
+    if args.debuggee.file.is_none() && debugger.machine().disk(0).is_none() {
         debugger.await_prompt()?;
     }
     debugger.word_ends_with(with_advice);
@@ -51,12 +54,8 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
         interactive,
         echo: args.echo,
         max_cycles: args.max_cycles.unwrap_or(u64::MAX),
-        commands: BufReader::new(Stdin(match interactive {
-            true => signals::is_ending,
-            false => || signals::is_ending() || signals::is_interrupted(),
-        })),
-        mid_line: false,
-        after_return: false,
+        lines: Lines::open()?,
+        open_line: String::new(),
         skips_echo: false,
         bad_commands: 0,
         failure: None,
@@ -82,17 +81,15 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
 
 struct Prompt {
     debugger: Debugger,
-    attached: Attached,
+    attached: AttachedFiles,
     interactive: bool,
     echo: bool,
     max_cycles: u64,
-    commands: BufReader<Stdin>,
+    lines: Lines,
     /// The program is waiting for input, so the next line is its reply unless it is clearly a command.
     is_asking: bool,
-    /// The output has stopped in the middle of a line.
-    mid_line: bool,
-    /// The last byte read was a carriage return.
-    after_return: bool,
+    /// The end of the output, since its last line end.
+    open_line: String,
     /// The terminal has shown the reply that the machine is about to echo.
     skips_echo: bool,
     bad_commands: u64,
@@ -112,7 +109,6 @@ impl Prompt {
             let Some(line) = self.read_line()? else { break };
             let command = if self.is_asking && !Command::is_spelt_out(&line) {
                 self.skips_echo = self.interactive && self.debugger.is_reading_line();
-                self.mid_line &= !self.interactive;
                 Command::typing(&line)
             } else if line.trim().is_empty() || line.trim_start().starts_with('#') {
                 let Some(command) = repeatable.clone().filter(|_| self.interactive) else {
@@ -154,45 +150,34 @@ impl Prompt {
             }
         }
         if self.interactive {
-            print("\n")
+            Ok(())
         } else {
             self.leave_question()
         }
     }
 
     fn read_line(&mut self) -> anyhow::Result<Option<String>> {
-        if self.interactive && !(self.is_asking && self.mid_line) {
-            print(if self.is_asking { "(input) " } else { PROMPT })?;
-        }
-        if self.commands.buffer().is_empty() {
+        if self.lines.may_wait() {
             self.attached.pause(self.debugger.machine());
         }
-        let mut line = Vec::new();
-        for byte in self.commands.by_ref().bytes() {
-            let byte = byte?;
-            let ends_same_line =
-                std::mem::replace(&mut self.after_return, byte == b'\r') && byte == b'\n';
-            match byte {
-                _ if ends_same_line => {}
-                b'\r' | b'\n' => return Ok(Some(decoded(&line))),
-                0 => bail!("the commands are not UTF-8 text"),
-                _ if line.len() < MAX_LINE => line.push(byte),
-                _ => bail!(
-                    "a line of the commands is far over the {} characters that one can have",
-                    count(Command::MAX_LENGTH as u64)
-                ),
-            }
+        let line = match &*self.open_line {
+            _ if !self.is_asking => self.lines.read(PROMPT, false),
+            "" => self.lines.read("(input) ", false),
+            question => self.lines.read(question, true),
+        };
+        // A typed line has ended the row.
+        if self.interactive {
+            self.open_line.clear();
         }
-        Ok((!line.is_empty()).then(|| decoded(&line)))
+        line
     }
 
     /// Shows what comes between a command and its answer.
     fn acknowledge(&mut self, line: &str) -> anyhow::Result<()> {
         if self.interactive {
-            self.mid_line = false;
             return Ok(());
         }
-        if self.mid_line {
+        if !self.open_line.is_empty() {
             self.leave_question()?;
         }
         if self.echo {
@@ -211,7 +196,7 @@ impl Prompt {
     }
 
     fn say(&mut self, text: &str) -> anyhow::Result<()> {
-        let start = if std::mem::take(&mut self.mid_line) {
+        let start = if !std::mem::take(&mut self.open_line).is_empty() {
             "\n"
         } else {
             ""
@@ -262,7 +247,7 @@ impl Prompt {
                 None if is_over() => return Ok(()),
                 None if signals::is_interrupted() => {
                     // The terminal has echoed ^C.
-                    self.mid_line |= self.interactive;
+                    self.open_line.extend(self.interactive.then_some("^C"));
                     break ("Interrupted.".into(), true);
                 }
                 None if until == limit => {
@@ -293,7 +278,10 @@ impl Prompt {
         if shown.is_empty() {
             return Ok(());
         }
-        self.mid_line = !shown.ends_with('\n');
+        self.open_line += shown;
+        let start = self.open_line.rfind('\n').map_or(0, |end| end + 1);
+        self.open_line
+            .drain(..start.max(self.open_line.len().saturating_sub(MAX_QUESTION)));
         print(shown)
     }
 
@@ -318,11 +306,4 @@ impl Prompt {
 /// Whether the process has been told to end, or has nobody left to answer.
 fn is_over() -> bool {
     signals::is_ending() || output::is_closed()
-}
-
-fn decoded(line: &[u8]) -> String {
-    encoding_rs::UTF_8
-        .decode_with_bom_removal(line)
-        .0
-        .into_owned()
 }
