@@ -44,6 +44,7 @@ pub mod report;
 pub mod rom;
 pub mod stats;
 pub mod table;
+mod text;
 #[cfg(feature = "cli")]
 mod tui;
 

@@ -17,7 +17,7 @@ use crate::applesoft::Program;
 use crate::debugger::{Debugger, SavedError, SavedMachine};
 use crate::disk::Disk;
 use crate::machine::Machine;
-use crate::report::text::printable;
+use crate::text::printable;
 use crate::tui::Files;
 
 #[derive(clap::Args)]

@@ -10,7 +10,7 @@ use super::expression::Expression;
 use super::goal::{Goal, Level};
 use super::live::TypingError;
 use crate::applesoft::{Assignment, QueryError, typed};
-use crate::report::text::{count, printable};
+use crate::text::{count, printable};
 
 /// The most steps, bytes or instructions that one command takes.
 const MAX_COUNT: usize = 1_000_000;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Command, CommandError, Debugger, Event, Goal, Input, Reply};
 use crate::applesoft::{Line, typed};
 use crate::machine::clock::CYCLES_PER_SECOND;
-use crate::report::text::count;
+use crate::text::count;
 
 const CTRL_C: u8 = 0x03;
 const CTRL_S: u8 = 0x13;

@@ -1,8 +1,10 @@
-//! Plain text: tables, numbers, durations, and users' words made safe to show.
+//! Plain text: tables, numbers, and users' words made safe for pages and spreadsheets.
 
 use std::borrow::Cow;
 
 use comfy_table::{CellAlignment, Table, presets};
+
+pub(crate) use crate::text::*;
 
 /// A borderless table. The first `labels` columns are set to the left, the rest to the right.
 pub(crate) fn table<Row>(
@@ -27,35 +29,6 @@ where
     table.trim_fmt()
 }
 
-/// A count with its thousands marked: `12,288`.
-pub(crate) fn count(number: u64) -> String {
-    match number {
-        0..1000 => number.to_string(),
-        _ => format!("{},{:03}", count(number / 1000), number % 1000),
-    }
-}
-
-/// A count of things: `1 row`, `2,000 rows`.
-pub(crate) fn counted(number: u64, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        count(number),
-        if number == 1 { "" } else { "s" }
-    )
-}
-
-/// A length of time in the unit that suits it: `13.6 hours`.
-pub(crate) fn duration(seconds: f64) -> String {
-    let units = [("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0)];
-    match units
-        .into_iter()
-        .find(|(_, length)| seconds >= 2.0 * length)
-    {
-        Some((unit, length)) => format!("{:.1} {unit}", seconds / length),
-        None => format!("{seconds:.2} seconds"),
-    }
-}
-
 /// Which ROM a real machine's time is for.
 pub(crate) fn rom_in_use(is_built_in: bool) -> &'static str {
     if is_built_in {
@@ -63,36 +36,6 @@ pub(crate) fn rom_in_use(is_built_in: bool) -> &'static str {
     } else {
         "the given ROM"
     }
-}
-
-/// A user's text with its control characters spelt out, so that it can't command a terminal.
-pub(crate) fn printable(text: &str) -> String {
-    spelt_out(text, &[], |c| c.escape_default().collect())
-}
-
-/// The same for a table as text, whose line ends and tabs stay.
-pub(crate) fn printable_rows(text: &str) -> String {
-    spelt_out(text, &['\n', '\t'], |c| c.escape_default().collect())
-}
-
-/// The same for JSON, whose meaning is unchanged.
-pub(crate) fn printable_json(text: &str) -> String {
-    spelt_out(text, &['\n'], |c| format!("\\u{:04x}", u32::from(c)))
-}
-
-fn spelt_out(text: &str, kept: &[char], spell: fn(char) -> String) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for c in text.chars() {
-        // The others reverse the text around them, or are forbidden in XML.
-        let is_command = c.is_control()
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}');
-        if is_command && !kept.contains(&c) {
-            safe += &spell(c);
-        } else {
-            safe.push(c);
-        }
-    }
-    safe
 }
 
 /// A user's text as it may stand in HTML or SVG, in an element or an attribute.

@@ -10,7 +10,7 @@ use ratatui::text::Line;
 use super::editor::Editor;
 use super::keys::is_control;
 use super::rows::wrap;
-use crate::report::text::printable;
+use crate::text::printable;
 
 const MAX_LINES: usize = 200;
 

@@ -14,8 +14,8 @@ use super::picker::Picker;
 use super::rows::{self, wrap};
 use crate::applesoft::Program;
 use crate::harness::study::Listing;
-use crate::report::text::printable;
 use crate::stats::Model;
+use crate::text::printable;
 
 const WIDTH: u16 = 66;
 const PAGE: usize = 18;

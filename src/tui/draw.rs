@@ -14,7 +14,7 @@ use super::screen::{self, Abilities, Image, TEXT_HEIGHT, TEXT_WIDTH};
 use super::{panes, rows};
 use crate::debugger::LiveMachine;
 use crate::machine::{DiskActivity, clock};
-use crate::report::text::{count, printable};
+use crate::text::{count, printable};
 
 const MIN_WIDTH: u16 = 80;
 const SIDEBAR: u16 = 24;

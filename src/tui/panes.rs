@@ -10,7 +10,7 @@ use ratatui::widgets::{Block, Borders};
 use super::rows::{self, MORE};
 use crate::debugger::view::{self, basic, code, processor, values};
 use crate::debugger::{Debugger, Level};
-use crate::report::text::count;
+use crate::text::count;
 
 /// From this size on, both levels show at once.
 const ROOMY: (u16, u16) = (56, 24);

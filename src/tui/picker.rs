@@ -9,7 +9,7 @@ use ratatui::text::Line;
 
 use super::editor::Editor;
 use super::rows::MORE;
-use crate::report::text::{count, printable};
+use crate::text::{count, printable};
 
 /// Names that show at once.
 const PAGE: usize = 10;

@@ -10,7 +10,7 @@ use rustyline::{Config, DefaultEditor};
 use crate::cli::output::print;
 use crate::cli::signals::{self, Stdin};
 use crate::debugger::Command;
-use crate::report::text::count;
+use crate::text::count;
 
 /// More bytes than the longest command has.
 const MAX_LINE: usize = 4 * Command::MAX_LENGTH + 4;

@@ -14,7 +14,7 @@ use super::output::{self, print};
 use super::signals;
 use crate::debugger::{Command, Debugger, Event, Goal, Level, Reply};
 use crate::harness::{Cause, End};
-use crate::report::text::{count, printable};
+use crate::text::{count, printable};
 use crate::tui::Files;
 
 /// Characters that are kept of a line of output, to stand as the prompt for its reply.

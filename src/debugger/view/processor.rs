@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::machine::{Machine, clock};
-use crate::report::text::{count, duration};
+use crate::text::{count, duration};
 
 const BYTES_PER_ROW: usize = 16;
 
