@@ -39,6 +39,11 @@ impl Machine {
         self.cpu.hardware_mut().0.printer.get_or_insert_default();
     }
 
+    /// Whether there is a language card.
+    pub fn has_language_card(&self) -> bool {
+        self.cpu.devices().language_card.is_some()
+    }
+
     /// Whether there is a printer.
     pub fn has_printer(&self) -> bool {
         self.cpu.devices().printer.is_some()

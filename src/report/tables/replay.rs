@@ -101,6 +101,13 @@ pub(crate) fn verdict(verdict: &Verdict) -> String {
     )
 }
 
+/// The sentences that close a study's text.
+impl std::fmt::Display for Verdict {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&verdict(self))
+    }
+}
+
 /// Each ROM takes a time of its own, so the sentence says which.
 pub(crate) fn real_time(cycles: u64, built_in_rom: bool) -> String {
     let (time, rom) = (duration(clock::seconds(cycles)), rom_in_use(built_in_rom));
