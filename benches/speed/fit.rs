@@ -6,8 +6,9 @@ use std::sync::LazyLock;
 use criterion::Criterion;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
+use xval::report::{FitRequest, Results};
 use xval::stats::{Design, fit};
-use xval::table;
+use xval::{Cancel, table};
 
 use crate::numpy::rate;
 
@@ -30,8 +31,10 @@ fn read(bytes: &[u8]) -> Vec<fit::Subject> {
     table::read(bytes, &table::Options::default()).unwrap().0
 }
 
+/// All that the command does, short of printing.
 fn read_and_fit(bytes: &[u8]) {
-    fit::Options::default().run(&read(bytes)).unwrap();
+    let results = FitRequest::default().run([("table.csv", bytes)], &Cancel::default());
+    std::hint::black_box(results.unwrap().text());
 }
 
 pub fn bench(criterion: &mut Criterion) {

@@ -10,6 +10,7 @@ mod report;
 mod selection;
 mod simulate;
 mod study;
+mod verdict;
 mod yardstick;
 
 use criterion::Criterion;
@@ -24,6 +25,7 @@ fn main() {
     simulate::bench(&mut criterion);
     selection::bench(&mut criterion);
     fit::bench(&mut criterion);
+    verdict::bench(&mut criterion);
     disk::bench(&mut criterion);
     report::bench(&mut criterion);
     criterion.final_summary();

@@ -100,14 +100,18 @@ fn words(arg: &Arg, matches: &ArgMatches) -> Vec<String> {
             (Some(long), _) if !arg.get_action().takes_values() => format!("--{long}"),
             (Some(long), true) => format!("--{long}={value}"),
             (Some(long), false) => format!("--{long} {value}"),
-            (None, true) => format!("./{value}"),
-            (None, false) => value,
+            (None, true) if value != "-" => format!("./{value}"),
+            (None, _) => value,
         }
     };
     matches
         .get_raw_occurrences(arg.get_id().as_str())
         .into_iter()
         .flatten()
-        .map(|values| occurrence(values.map(text).map(quoted).join(",")))
+        .map(|values| values.map(text).map(quoted))
+        .map(|mut values| match arg.is_positional() {
+            true => values.map(occurrence).join(" "),
+            false => occurrence(values.join(",")),
+        })
         .collect()
 }

@@ -1,30 +1,36 @@
-//! `xval fit`: both models, fitted to a researcher's own table.
+//! `xval fit`: the verdict on a researcher's own tables.
 
-use std::path::PathBuf;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{anyhow, ensure};
 
-use super::command_line;
 use super::exit::note;
-use super::options::{Jobs, read_file};
+use super::options::Jobs;
 use super::output::{Format, FormatOption};
 use super::reporting::ReportOptions;
+use super::{command_line, gate};
+use crate::Cancel;
 use crate::report::block::Block;
-use crate::report::{Provenance, Report, TableFit, tables};
-use crate::stats::fit;
-use crate::table::{self, DecimalMark};
+use crate::report::{self, FitError, FitRequest, Provenance, Report};
+use crate::stats::fit::{self, PlanOptions};
+use crate::table::{self, DecimalMark, Problem, Setting};
 
-/// Fit the line and the threshold model to your own response times
+/// Ask whether your own response times show a threshold, and measure their slope
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  xval fit docs/samples/rotation.csv\n  xval fit trials.xlsx --rt Latency --where Correct=1"
+    after_help = "Examples:\n  xval fit docs/samples/rotation.csv\n  xval fit trials.xlsx --rt Latency --where 'Block>1' --by Pair\n  xval fit subject-*.csv --report results.html\n  xval fit pilot.csv --plan --threshold 45"
 )]
 pub(super) struct Args {
-    /// A table with a row for each trial or mean: CSV, TSV or .xlsx
-    file: PathBuf,
-    /// The column of angles, in degrees [default: found by its name]
+    /// Tables of trials or means: CSV, TSV, .xlsx, .xls or .ods [default: standard input, as with -]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The column of angles, or the difference of two, as in B-A [default: found by its name]
     #[arg(long, value_name = "COLUMN")]
     angle: Option<String>,
+    /// Take the angles as they stand: for distances, sizes and the like
+    #[arg(long)]
+    no_fold: bool,
     /// The column of response times [default: found by its name]
     #[arg(long, value_name = "COLUMN")]
     rt: Option<String>,
@@ -34,9 +40,26 @@ pub(super) struct Args {
     /// A column whose two values split the trials [default: found by its name, or random halves]
     #[arg(long, value_name = "COLUMN")]
     set: Option<String>,
-    /// Keep only these rows; repeat it for more columns, or for more values of one
-    #[arg(long = "where", value_name = "COLUMN=VALUE", value_parser = filter)]
-    filters: Vec<(String, String)>,
+    /// Keep only the rows that pass: COLUMN=VALUE, or the same with !=, <, <=, > or >=; may be repeated
+    #[arg(long = "where", value_name = "TEST")]
+    filters: Vec<String>,
+    /// Fit each value of this column apart
+    #[arg(long, value_name = "COLUMN")]
+    by: Option<String>,
+    /// Keep wrong answers, practice trials, times of zero or less and gross outliers
+    #[arg(long)]
+    keep_all: bool,
+    /// Take the data for a pilot: say what a study like it would find, and how large one must be
+    #[arg(long)]
+    plan: bool,
+    /// The threshold to plan for [default: the pilot's own, or an angle a quarter of the way up]
+    #[arg(
+        long,
+        value_name = "ANGLE",
+        requires = "plan",
+        allow_negative_numbers = true
+    )]
+    threshold: Option<f64>,
     /// Make one fit to all the trials, whoever they belong to
     #[arg(long)]
     pool: bool,
@@ -49,7 +72,7 @@ pub(super) struct Args {
     /// The encoding of a text file, such as windows-1252 [default: UTF-8]
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
-    /// Data sets to simulate from each fitted curve [default: 4000, or fewer for a large table]
+    /// Data sets to simulate for the chance of a right identification [default: up to 4000]
     #[arg(long, value_name = "N")]
     simulations: Option<u64>,
     /// The same seed gives the same results
@@ -63,21 +86,19 @@ pub(super) struct Args {
     reporting: ReportOptions,
 }
 
-fn filter(text: &str) -> Result<(String, String), &'static str> {
-    let (column, value) = text
-        .split_once('=')
-        .ok_or("write it as COLUMN=VALUE, such as Correct=1")?;
-    Ok((column.into(), value.into()))
-}
-
 pub(super) fn run(args: Args) -> anyhow::Result<()> {
     let Args {
-        file,
+        mut files,
         angle,
+        no_fold,
         rt,
         subject,
         set,
         filters,
+        by,
+        keep_all,
+        plan,
+        threshold,
         pool,
         sheet,
         decimal,
@@ -88,44 +109,155 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
         output,
         reporting,
     } = args;
-    let wanted = table::Options {
-        angle,
-        rt,
-        subject,
-        set,
-        filters,
-        pool,
-        sheet,
-        decimal,
-        encoding,
+    let mut request = FitRequest {
+        table: table::Options {
+            angle,
+            rt,
+            subject,
+            set,
+            by,
+            keep_all,
+            pool,
+            sheet,
+            decimal,
+            encoding,
+            ..Default::default()
+        },
+        fit: fit::Options {
+            seed,
+            simulations,
+            fold: !no_fold,
+        },
+        plan: plan.then_some(PlanOptions { threshold }),
     };
-    let bytes = read_file(&file, table::MAX_BYTES)?;
-    let destinations = reporting.check()?;
-    let (subjects, input) =
-        table::read(&bytes, &wanted).with_context(|| file.display().to_string())?;
-    let data = Some(command_line::fingerprint(&file, &bytes));
-    drop(bytes);
-    let analysis = jobs
-        .install(|| fit::Options { seed, simulations }.run(&subjects))?
-        .inspect_err(|error| {
-            note(Block::Text(tables::fit::reading(&input)));
-            if subjects.len() > 1 && matches!(error, fit::Error::TooFewAngles(_)) {
-                note("If different people saw different angles, --pool makes one fit to them all.");
-            }
-        })?;
-    if output.format != Format::Table {
-        note(Block::Text(tables::fit::preamble(&input, &analysis)));
+    for filter in filters {
+        ensure!(
+            request.table.add_filter(&filter),
+            "--where {filter}: write it as COLUMN=VALUE, such as Correct=1, or with !=, <, <=, > or >="
+        );
     }
-    let results = TableFit { input, analysis };
-    let provenance = Provenance {
-        data,
-        ..Provenance::fit(
-            command_line::repeatable(),
-            &wanted,
-            &fit::Options { seed, simulations },
-            &results,
+    if files.is_empty() {
+        ensure!(
+            !io::stdin().is_terminal(),
+            "name a table to fit, or pipe one in"
+        );
+        files.push("-".into());
+    }
+    let destinations = reporting.check()?;
+    let inputs = files.iter().map(|path| {
+        (
+            name(path),
+            Input {
+                path,
+                opened: None,
+                is_done: false,
+            },
         )
+    });
+    // Wording the results on the thread that read the rows reuses their memory.
+    jobs.install(|| {
+        let results = request.run(inputs, &Cancel::default()).map_err(advised)?;
+        if output.format != Format::Table {
+            note(Block::Text(results.account()));
+        }
+        let provenance = Provenance::fit(command_line::repeatable(), &request, &results);
+        destinations.deliver(&output, &jobs, &results, provenance, |provenance| {
+            Report::table_fit(&results, provenance)
+        })?;
+        if let Some(split) = results
+            .input
+            .splits
+            .first()
+            .filter(|_| request.table.by.is_none())
+        {
+            let column = shlex::try_quote(&split.column).unwrap_or_default();
+            note(Block::Text(format!(
+                "hint: --by {column} fits those slopes apart"
+            )));
+        }
+        Ok(())
+    })?
+}
+
+fn name(path: &Path) -> String {
+    if path == "-" {
+        "standard input".into()
+    } else {
+        path.display().to_string()
+    }
+}
+
+/// A file that is open only while it is read, since a study may have more files than a process can hold.
+struct Input<'a> {
+    path: &'a Path,
+    opened: Option<Box<dyn Read>>,
+    is_done: bool,
+}
+
+impl Input<'_> {
+    fn open(&self) -> anyhow::Result<Box<dyn Read>> {
+        if self.path == "-" {
+            return Ok(Box::new(io::stdin()));
+        }
+        let file = gate::open(self.path)?;
+        ensure!(
+            file.metadata()?.len() <= table::MAX_BYTES,
+            Problem::TooLarge
+        );
+        Ok(Box::new(file))
+    }
+}
+
+impl Read for Input<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.opened.is_none() && !self.is_done {
+            self.opened = Some(
+                self.open()
+                    .map_err(|error| io::Error::other(error.root_cause().to_string()))?,
+            );
+        }
+        let read = self
+            .opened
+            .as_mut()
+            .map_or(Ok(0), |file| file.read(buffer))?;
+        if read == 0 && !buffer.is_empty() {
+            (self.opened, self.is_done) = (None, true);
+        }
+        Ok(read)
+    }
+}
+
+/// The error, with the option that would cure it.
+fn advised(error: FitError) -> anyhow::Error {
+    let advice = match &error {
+        FitError::Table(error) => error.setting().map(|setting| match setting {
+            Setting::Angle => "name the column of angles with --angle",
+            Setting::Rt => "name the column of response times with --rt",
+            Setting::Subject => "name the column of subjects with --subject, or give --pool",
+            Setting::Set => "--set takes a column with two values",
+            Setting::Filters => "--where takes a test such as Correct=1 or 'RT<3000'",
+            Setting::By => "--by takes a column of conditions",
+            Setting::KeepAll => "--keep-all keeps such rows",
+            Setting::Sheet => "choose one with --sheet",
+            Setting::Decimal => "say which with --decimal point or --decimal comma",
+            Setting::Encoding => {
+                "save the file as UTF-8, or give its encoding, as in --encoding windows-1252"
+            }
+        }),
+        FitError::NotAngles { .. } => Some(
+            "--no-fold takes its values as they stand; if they are angles, put \"angle\" in the heading",
+        ),
+        FitError::Trials { problem, input } => {
+            note(Block::Text(report::fit::reading(input)));
+            let has_subjects = input.columns.subject.is_some() || input.subjects_are_files;
+            let may_pool = has_subjects && matches!(problem, fit::Error::TooFewAngles(_));
+            may_pool.then_some(
+                "if different people saw different angles, --pool makes one fit to them all",
+            )
+        }
     };
-    let report = |provenance| Report::fit(&results.input, &results.analysis, provenance);
-    destinations.deliver(&output, &jobs, &results, provenance, report)
+    anyhow!(
+        "{error}{}",
+        advice.map_or(String::new(), |advice| format!("\nhint: {advice}"))
+    )
 }

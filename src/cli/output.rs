@@ -9,6 +9,7 @@ use clap::{Args, ValueEnum};
 
 use super::signals;
 use crate::report::Results;
+use crate::report::text::printable_json;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub(super) enum Format {
@@ -30,7 +31,12 @@ impl FormatOption {
         match self.format {
             Format::Table if io::stdout().is_terminal() => print(results.text_with_plots() + "\n"),
             Format::Table => print(results.text() + "\n"),
-            Format::Json => print(results.to_json() + "\n"),
+            Format::Json => {
+                let mut pieces = JsonPieces(Vec::new());
+                serde_json::to_writer_pretty(&mut pieces, results)?;
+                pieces.0.push(b'\n');
+                Ok(pieces.flush()?)
+            }
             Format::Csv => print(results.to_csv()),
         }
     }
@@ -38,6 +44,25 @@ impl FormatOption {
 
 /// How long a reader has to take the last output of a command that has been told to end.
 const LAST_CHANCE: Duration = Duration::from_secs(1);
+
+/// Prints JSON as it is made, since it can be many times the size of the results. No write splits a character.
+struct JsonPieces(Vec<u8>);
+
+impl Write for JsonPieces {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.extend(bytes);
+        if self.0.len() >= 1 << 16 {
+            self.flush()?;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let piece = printable_json(&String::from_utf8_lossy(&self.0));
+        self.0.clear();
+        print(piece).map_err(|error| io::Error::other(format!("{error:#}")))
+    }
+}
 
 static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 

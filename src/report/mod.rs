@@ -19,6 +19,7 @@
 pub(crate) mod block;
 mod charts;
 mod figure;
+pub(crate) mod fit;
 mod html;
 mod pages;
 mod provenance;
@@ -28,9 +29,9 @@ pub(crate) mod text;
 
 use block::Block;
 pub use figure::Figure;
+pub use fit::{ConditionFit, FitError, FitRequest, TableFit};
 pub use provenance::{Fingerprint, Provenance};
 pub use results::{Csv, Recorded, Results};
-pub use tables::fit::TableFit;
 
 /// A run's tables and figures, with the record of how to repeat it.
 pub struct Report {

@@ -1,30 +1,19 @@
 //! What each command's report holds, and in what order.
 
 use super::block::Block::{self, Code, Finding, Folded, Heading, Text};
-use super::charts::{self, fit::SHEET};
-use super::text::count;
+use super::charts;
 use super::{Provenance, Report, tables};
 use crate::harness::study::{EmulatedSelection, Listing, Replay, Verdict};
-use crate::stats::fit::{Analysis, SubjectFit};
 use crate::stats::selection::Selection;
 use crate::stats::simulate::Simulation;
 use crate::stats::{Cell, Specimen};
-use crate::table::Reading;
 
-/// Up to this many subjects have a figure each, with their chance against noise.
-const PORTRAITS: usize = 100;
-/// Subjects' figures are folded, this many to a fold, unless there are only a few.
-const FOLD: usize = 10 * SHEET;
-const FEW: usize = 6;
-/// No more subjects than this are drawn.
-const MAX_DRAWN: usize = 20 * FOLD;
-
-const METHOD: &str = "People take longer to compare two shapes the further one is rotated. Is response time a straight line in the \
+pub(super) const METHOD: &str = "People take longer to compare two shapes the further one is rotated. Is response time a straight line in the \
     angle, or flat up to a threshold? The threshold model contains the line, so it fits the data that it was estimated from at least \
     as well, whichever is true. Cross-validation scores both models on fresh data instead.";
 const SIMULATED: &str = "Each simulated subject gives two sets of times from a known source, with normal noise. Both models are fitted \
     to the first set, the estimator, and scored on it (the conventional fit) and on the second, the criterion (the cross-validation fit).";
-const PAPER: &str = "The method is from C. E. Collyer, “Goodness-of-fit patterns in a computer cross-validation procedure comparing a linear \
+pub(super) const PAPER: &str = "The method is from C. E. Collyer, “Goodness-of-fit patterns in a computer cross-validation procedure comparing a linear \
     and a threshold model”, Behavior Research Methods, Instruments, & Computers 18, 618 (1986), doi:10.3758/BF03201437.";
 const POST: &str = "x1 and x2 are uniform on (0, 1), and y is x1, plus any effect of x2, plus standard normal noise. The design is that of the \
     blog post “Comparing model selection methods” (2 December 2011). As there, cv draws new folds for each model; cv-shared gives both the same folds.";
@@ -140,30 +129,6 @@ impl Report {
         report.blocks.extend(built_in_listing(program));
         report
     }
-
-    /// The report of the fits to a table of trials.
-    pub fn fit(input: &Reading, analysis: &Analysis, provenance: Provenance) -> Report {
-        let subjects = &analysis.subjects;
-        let mut blocks = vec![
-            Finding(tables::fit::overall_conclusion(analysis)),
-            Text(tables::fit::preamble(input, analysis)),
-            Block::Figure(charts::fit::overall(&analysis.overall, subjects.len())),
-            Text(format!("{METHOD}\n{PAPER}")),
-            Heading("The fits".into()),
-        ];
-        blocks.extend(tables::fit::tables(analysis));
-        if subjects.len() > 1 {
-            blocks.push(Heading("Subject by subject".into()));
-            blocks.extend(tables::fit::conclusions(analysis));
-            blocks.extend(charts::fit::chances(subjects).map(Block::Figure));
-            blocks.extend(each_subject(subjects));
-        }
-        Report {
-            title: "A line or a threshold?".into(),
-            blocks,
-            provenance,
-        }
-    }
 }
 
 /// What a replay and a simulation share. Without an example, nothing is claimed of how subjects were drawn.
@@ -199,46 +164,4 @@ fn verdict(verdict: &Verdict) -> impl Iterator<Item = Block> {
 /// An edited listing is in the provenance.
 fn built_in_listing(listing: &Listing) -> Option<Block> {
     (!listing.is_edited()).then(|| Block::listing(listing.name, listing.program.to_string()))
-}
-
-fn each_subject(subjects: &[SubjectFit]) -> Vec<Block> {
-    if subjects.len() <= PORTRAITS {
-        let figures = (1..)
-            .zip(subjects)
-            .map(|(number, fit)| Block::Figure(charts::fit::subject(number, fit)))
-            .collect();
-        return if subjects.len() <= FEW {
-            figures
-        } else {
-            vec![Folded(
-                format!("A figure for each of the {} subjects", subjects.len()),
-                figures,
-            )]
-        };
-    }
-    let fold = |(first, fits): (usize, &[SubjectFit])| {
-        let sheets = (first..)
-            .step_by(SHEET)
-            .zip(fits.chunks(SHEET))
-            .map(|(first, fits)| Block::Figure(charts::fit::sheet(first, fits)));
-        let summary = format!(
-            "Figures from subject {} to subject {}",
-            fits[0].subject,
-            fits[fits.len() - 1].subject
-        );
-        Folded(summary, sheets.collect())
-    };
-    let drawn = &subjects[..subjects.len().min(MAX_DRAWN)];
-    let cut = (drawn.len() < subjects.len()).then(|| {
-        Text(format!(
-            "Only the first {} subjects are drawn.",
-            count(MAX_DRAWN as u64)
-        ))
-    });
-    (1..)
-        .step_by(FOLD)
-        .zip(drawn.chunks(FOLD))
-        .map(fold)
-        .chain(cut)
-        .collect()
 }

@@ -49,9 +49,14 @@ pub struct Fingerprint {
 impl Fingerprint {
     /// Hashes an input.
     pub fn new(name: impl Into<String>, bytes: &[u8]) -> Self {
+        Self::of_hash(name.into(), Sha256::new_with_prefix(bytes))
+    }
+
+    /// Of an input that was hashed as it was read.
+    pub(super) fn of_hash(name: String, hash: Sha256) -> Self {
         Fingerprint {
-            name: name.into(),
-            sha256: format!("{:02x}", Sha256::digest(bytes).iter().format("")),
+            name,
+            sha256: format!("{:02x}", hash.finalize().iter().format("")),
             text: None,
         }
     }

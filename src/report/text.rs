@@ -68,7 +68,9 @@ pub(crate) const NOT_DEFINED: &str = "not defined";
 
 /// A number to `digits` significant figures, or to the nearest whole one if it is larger: `14.40`, `10342`.
 pub(crate) fn significant(value: f64, digits: i32) -> String {
-    match digits - 1 - value.abs().log10().floor().max(-400.0) as i32 {
+    // 9.9999 rounds up into the next decade, where it needs a decimal fewer.
+    let size = value.abs() / (1.0 - 0.5 * 10f64.powi(-digits));
+    match digits - 1 - size.log10().floor().max(-400.0) as i32 {
         _ if value == 0.0 => "0".into(),
         decimals if decimals > 8 => format!("{value:.1e}"),
         decimals => format!("{value:.*}", decimals.max(0) as usize),

@@ -1,9 +1,7 @@
 //! Numbers as people write them: either decimal mark, grouped thousands, and words for "missing".
 
-use crate::stats::MAX_VALUE;
-
 /// The character before a number's fraction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DecimalMark {
     /// 1,034.5
     Point,
@@ -20,12 +18,37 @@ pub(super) enum Number {
     Doubtful(f64, DecimalMark),
 }
 
+/// What a spreadsheet shows for a formula that failed.
+pub(super) fn is_error(cell: &str) -> bool {
+    const ERRORS: &[&str] = &[
+        "#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#SPILL!", "#CALC!",
+    ];
+    cell.starts_with('#') && ERRORS.iter().any(|error| cell.eq_ignore_ascii_case(error))
+}
+
 pub(super) fn is_missing(cell: &str) -> bool {
     const WORDS: &[&str] = &[
-        "", "na", "n/a", "#n/a", "[n/a]", "<na>", "n.a.", "nan", "null", "#null!", "none",
-        "missing", ".", "-", "–", "—",
+        "",
+        "na",
+        "n/a",
+        "[n/a]",
+        "<na>",
+        "n.a.",
+        "nan",
+        "null",
+        "none",
+        "undefined",
+        "missing",
+        "timeout",
+        "no response",
+        "[]",
+        ".",
+        "-",
+        "--",
+        "–",
+        "—",
     ];
-    WORDS.iter().any(|word| cell.eq_ignore_ascii_case(word))
+    is_error(cell) || WORDS.iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 
 pub(super) fn is_number(cell: &str) -> bool {
@@ -47,15 +70,20 @@ pub(super) fn could_be_thousands(text: &str) -> bool {
         && is_grouped(text, &['.', ','])
 }
 
-/// `None` for text that is no number, or one out of range.
+/// `None` for text that is no number.
 pub(super) fn parse(cell: &str) -> Option<Number> {
     let (value, mark) = match cell.parse::<f64>() {
         Ok(value) if !value.is_nan() => (value, cell.contains('.').then_some(DecimalMark::Point)),
         _ if is_missing(cell) => return Some(Number::Missing),
         _ if cell.contains(['−', '°', 'º']) => return parse_decorated(cell),
+        // PsychoPy keeps a time in a list.
+        _ if cell.starts_with('[') && cell.ends_with(']') => (
+            cell[1..cell.len() - 1].parse().ok()?,
+            Some(DecimalMark::Point),
+        ),
         _ => parse_local(cell)?,
     };
-    (value.abs() <= MAX_VALUE).then(|| match mark {
+    value.is_finite().then(|| match mark {
         Some(mark) if value.abs() < 1000.0 && could_be_thousands(cell) => {
             Number::Doubtful(value, mark)
         }
@@ -100,6 +128,11 @@ fn parse_local(cell: &str) -> Option<(f64, Option<DecimalMark>)> {
     let mut plain = String::with_capacity(cell.len() + 1);
     plain.extend(whole.split(GROUPING).chain([".", fraction]));
     Some((plain.parse().ok()?, mark))
+}
+
+/// The value of a [`Number::Doubtful`] whose mark turns out to group thousands.
+pub(super) fn as_thousands(value: f64) -> f64 {
+    (value * 1000.0).round()
 }
 
 /// What a table's certain numbers say about its doubtful ones.
@@ -166,7 +199,7 @@ mod tests {
     #[test]
     fn other_text_is_no_number() {
         for cell in [
-            "slow", "inf", "1e300", "1,2,3", "12 34", "1.2.2020", "3°4", ",", "0x10", "1:30", "5%",
+            "slow", "inf", "1,2,3", "12 34", "1.2.2020", "3°4", ",", "0x10", "1:30", "5%",
         ] {
             assert_eq!(parse(cell), None, "{cell}");
         }

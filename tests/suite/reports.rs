@@ -280,7 +280,7 @@ fn flat_and_extreme_times_are_drawn() {
     ];
     for time in times {
         folder.write_trials("trials.csv", ["a", "b"], time);
-        let page = folder.page("fit trials.csv --simulations 50 --figures out");
+        let page = folder.page("fit trials.csv --keep-all --simulations 50 --figures out");
         assert!(figures_in(&page).contains(&"subject-002"));
         assert!(!page.contains("NaN") && !page.contains(">inf"));
     }
@@ -295,7 +295,7 @@ fn a_thousand_subjects_are_all_drawn_in_a_page_that_can_be_mailed() {
         bent,
     );
     let page = folder.page("fit many.csv --simulations 16");
-    assert_eq!(page.matches(": Response time against").count(), 1001);
+    assert_eq!(page.matches(": Response time (ms) against").count(), 1001);
     assert!(page.len() < 6_000_000, "{}", page.len());
 }
 

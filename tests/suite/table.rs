@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use xval::stats::fit::{self, Set, Subject};
-use xval::table::{self, DecimalMark, Options};
+use xval::table::{self, DecimalMark, Options, Setting};
 
 use crate::support::seeded;
 
@@ -181,10 +181,10 @@ fn doubt_and_damage_are_refused_with_the_cause() {
     for (text, cause) in [
         ("", "empty"),
         ("angle,rt\n", "no rows"),
-        ("who,x,y\nann,1,2\n", r#"name it with --angle"#),
+        ("who,x,y\nann,1,2\n", "which column holds the angles"),
         (
             "angle,rt,time\n0,1,2\n",
-            r#"choose with --rt. The columns are "angle", "rt", "time""#,
+            r#"could hold the response times. The columns are "angle", "rt", "time""#,
         ),
         (
             "angle,rt\n0,900\n\n30,slow\n",
@@ -201,18 +201,20 @@ fn doubt_and_damage_are_refused_with_the_cause() {
         ),
     ] {
         let message = refusal(text, &Options::default());
-        assert!(message.contains(cause), "{text:?}: {message}");
+        assert!(
+            message.contains(cause) && !message.contains("--"),
+            "{text:?}: {message}"
+        );
     }
 }
 
 #[test]
 fn names_in_an_old_encoding_are_never_confused() {
     let bytes = b"subject,angle,rt\nM\xfcller,0,900\nM\xf6ller,0,950\n";
-    assert!(
-        table::read(bytes, &Options::default())
-            .unwrap_err()
-            .to_string()
-            .contains("--encoding")
+    let error = table::read(bytes, &Options::default()).unwrap_err();
+    assert_eq!(
+        (error.line, error.setting()),
+        (Some(2), Some(Setting::Encoding))
     );
     let (subjects, _) = table::read(
         bytes,
@@ -223,6 +225,163 @@ fn names_in_an_old_encoding_are_never_confused() {
     )
     .unwrap();
     assert_eq!([&subjects[0].name, &subjects[1].name], ["Müller", "Möller"]);
+}
+
+fn filtered(text: &str, filters: &[&str]) -> Vec<f64> {
+    let mut options = Options::default();
+    assert!(filters.iter().all(|filter| options.add_filter(filter)));
+    times(text, &options)
+}
+
+#[test]
+fn comparisons_must_all_hold() {
+    let text = "angle,rt,block,ok\n0,900,1,TRUE\n30,\"1,100\",2,false\n60,\"1,300\",3,True\n90,1500,NA,1\n";
+    for (filters, kept) in [
+        (&["rt>1000", "rt<=1300"][..], &[1100.0, 1300.0][..]),
+        (&["rt < 1100"], &[900.0]),
+        (&["block>=2"], &[1100.0, 1300.0]),
+        (&["block!=2", "block!=1.0"], &[1300.0, 1500.0]),
+        (&["ok=1"], &[900.0, 1300.0, 1500.0]),
+        (&["ok==FALSE"], &[1100.0]),
+    ] {
+        assert_eq!(filtered(text, filters), kept, "{filters:?}");
+    }
+}
+
+/// The times kept of four rows, whose last column has this heading and these cells.
+fn kept_beside(heading: &str, cells: [&str; 4], filters: &[&str]) -> Vec<f64> {
+    let rows = (1..)
+        .zip(cells)
+        .map(|(row, cell)| format!("0,90{row},{cell}\n"));
+    filtered(
+        &format!("angle,rt,{heading}\n{}", String::from_iter(rows)),
+        filters,
+    )
+}
+
+#[test]
+fn wrong_answers_and_practice_are_left_out_only_where_that_is_plain() {
+    for (heading, cells) in [
+        ("correct", ["0", "1", "1", ""]),
+        ("Stim.ACC", ["0", "1.0", "1", "1"]),
+        ("key_resp.corr", ["False", "True", "True", "True"]),
+        ("error", ["1", "0", "0", "0"]),
+        (
+            "CorrectResponse",
+            ["Incorrect", "Correct", "correct", "Correct"],
+        ),
+        ("feedback", ["wrong", "correct", "correct", "correct"]),
+        ("is_practice", ["yes", "no", "no", "no"]),
+        (
+            "Procedure",
+            ["PracProc", "TrialProc", "TrialProc", "TrialProc"],
+        ),
+        ("block", ["practice_1", "1", "2", "3"]),
+        ("phase", ["training", "main", "main", "main"]),
+    ] {
+        assert_eq!(
+            kept_beside(heading, cells, &[]),
+            [902.0, 903.0, 904.0],
+            "{heading}"
+        );
+    }
+    for (heading, cells) in [
+        ("correct_response", ["0", "1", "1", "1"]),
+        ("corrAns", ["n", "y", "y", "y"]),
+        ("correct", ["y", "n", "y", "n"]),
+        ("prev_correct", ["0", "1", "1", "1"]),
+        ("accuracy", ["0.9", "1", "0", "1"]),
+        ("acc", ["2", "1", "1", "1"]),
+        ("condition", ["practice", "practice", "control", "control"]),
+        ("phase", ["pre", "training", "post", "post"]),
+        ("practice", ["1", "2", "3", "4"]),
+    ] {
+        assert_eq!(kept_beside(heading, cells, &[]).len(), 4, "{heading}");
+    }
+    assert_eq!(
+        kept_beside("correct", ["0", "1", "1", "1"], &["correct=0"]),
+        [901.0]
+    );
+    assert_eq!(
+        kept_beside("correct", ["0", "1", "1", "1"], &["correct!=1"]),
+        [901.0]
+    );
+    assert_eq!(
+        kept_beside("block", ["practice", "1", "1", "1"], &["block=practice"]),
+        [901.0]
+    );
+}
+
+#[test]
+fn gross_outliers_go_and_a_slow_person_stays() {
+    let text = "subject,angle,rt\na,0,900\na,0,40\na,0,950\na,0,-1\na,0,3000\na,0,9000\nb,0,9000\nb,30,9100\nb,60,90000\nb,90,9300\nb,120,9400\n";
+    assert_eq!(
+        times(text, &Options::default()),
+        [900.0, 950.0, 3000.0, 9000.0, 9100.0, 9300.0, 9400.0]
+    );
+    assert_eq!(
+        times(
+            text,
+            &Options {
+                keep_all: true,
+                ..Options::default()
+            }
+        )
+        .len(),
+        11
+    );
+}
+
+#[test]
+fn wide_tables_give_the_same_trials_as_long_ones() {
+    let long = read(
+        "subject,angle,rt\ns1,0,800\ns1,45,950.5\ns1,90,1200\ns2,0,700\ns2,90,1100\n",
+        &Options::default(),
+    );
+    let rows = "s1,800,950.5,1200\ns2,700,,1100\n";
+    for text in [
+        format!("subject,rt_0,rt_45,rt_90\n{rows}"),
+        format!("Means in ms\n\nID,0°,45°,90°\n{rows}Mean,750,950.5,1150\n"),
+        format!(",0,45,90\n{rows}"),
+        format!("Participant,X0,X45,X90\n{rows}"),
+        "subject,RT0,acc0,RT45,acc45,RT90,acc90\ns1,800,1,950.5,1,1200,1\ns2,700,1,NA,0,1100,1\n"
+            .into(),
+        "angle,s1,s2\n0,800,700\n45,950.5,\n90,1200,1100\n".into(),
+    ] {
+        assert_eq!(read(&text, &Options::default()), long, "{text}");
+    }
+    let two = "subject,rt_same_0,rt_same_90,rt_mirror_0,rt_mirror_90\ns1,1,2,3,4\n";
+    assert!(refusal(two, &Options::default()).contains(r#"any of "rt_same", "rt_mirror""#));
+    assert_eq!(
+        times(
+            two,
+            &Options {
+                rt: Some("rt_mirror".into()),
+                ..Options::default()
+            }
+        ),
+        [3.0, 4.0]
+    );
+    for trials_or_no_header in [
+        "subject,rt_1,rt_2,rt_3\ns1,1,2,3\n",
+        "who,a,b,c\nann,1,30,200\nann,2,60,300\n",
+    ] {
+        assert!(
+            refusal(trials_or_no_header, &Options::default())
+                .contains("which column holds the angles")
+        );
+    }
+}
+
+#[test]
+fn headings_are_given_even_when_the_columns_are_in_doubt() {
+    let found = table::headings(
+        b"Pilot\n;theta;cond;median\n0;0,0;same;855,5\n",
+        &Options::default(),
+    )
+    .unwrap();
+    assert_eq!(found.columns, ["", "theta", "cond", "median"]);
+    assert_eq!((found.angle.as_deref(), found.rt), (Some("theta"), None));
 }
 
 proptest! {

@@ -4,7 +4,6 @@ mod audit;
 mod check;
 mod compare;
 mod disk;
-pub(crate) mod fit;
 mod profile;
 pub(crate) mod replay;
 mod rnd;

@@ -1,81 +1,63 @@
-//! What the numbers come to, in plain words.
+//! The verdict in plain words.
 
-use super::{MIN_ANGLES, Subject, SubjectFit};
-use crate::stats::Model;
+use super::{ANGLES_FOR_A_THRESHOLD, Shape, ShapeVerdict};
 
-/// A winner is believed only if it would be right this often.
-const CONVINCING: f64 = 0.75;
-/// A threshold is believed only if a line would seldom mimic it.
-const SELDOM: f64 = 0.05;
-
-pub(super) fn sentence(fit: &SubjectFit) -> String {
-    let Some(identification) = &fit.identification else {
-        return "The mean time is the same at every angle, so neither model has anything to explain, and these data cannot decide between them.".into();
+/// An angle to three figures or the nearest whole one, with its sign if it is in degrees.
+pub(crate) fn degrees(angle: f64, in_degrees: bool) -> String {
+    let text = crate::report::text::significant(angle, 3);
+    let is_padded = text.contains('.') && !text.contains('e');
+    let text = if is_padded {
+        text.trim_end_matches('0').trim_end_matches('.')
+    } else {
+        &text
     };
-    if fit.means.len() <= MIN_ANGLES {
-        return "Four angles are too few to show a threshold, since that model has four parameters: these data can measure the slope, but cannot decide between a line and a threshold.".into();
-    }
-    let (method, winner) = match fit.winners.cross_validation {
-        Some(winner) => ("cross-validation", winner),
-        None => ("BIC", fit.winners.criteria.bic.unwrap_or(Model::Linear)),
-    };
-    let (lowest, threshold) = (fit.means[0].angle, fit.threshold.model.threshold);
-    let is_clear = identification.corrected.chance >= CONVINCING;
-    let is_rare = identification.p_value.is_some_and(|p| p <= SELDOM);
-    match winner {
-        Model::Threshold if fit.level_on_one_angle => format!(
-            "The threshold model wins by {method}, but its level rests on one angle, which is no evidence of a threshold: these data cannot decide more than whether {lowest}° lies off the line."
-        ),
-        Model::Threshold if is_clear && is_rare => format!(
-            "These data favour a threshold after {threshold}° over a straight line, by {method} and by more than noise explains; they cannot rule out other curves that bend."
-        ),
-        Model::Threshold => format!(
-            "The threshold model wins by {method}, but not clearly enough at this noise: these data cannot decide between a line and a threshold."
-        ),
-        Model::Linear if is_rare && !fit.level_on_one_angle => format!(
-            "The line wins by {method}, yet a true line seldom lets the threshold model fit so much better: these data hint at a bend, but cannot decide."
-        ),
-        Model::Linear => format!(
-            "The line wins by {method}: these data give no good evidence of a threshold, and cannot rule out one that is small beside the noise or falls between the angles tested."
-        ),
+    format!("{text}{}", if in_degrees { "°" } else { "" })
+}
+
+/// `p = 0.032`, or `p < 0.001`.
+pub(crate) fn p_statement(p: f64) -> String {
+    match p {
+        ..0.001 => "p < 0.001".into(),
+        _ => format!("p = {p:.3}"),
     }
 }
 
-pub(super) fn notes(subjects: &[Subject], fits: &[SubjectFit], balanced: bool) -> Vec<String> {
-    let trials = || subjects.iter().flat_map(|subject| &subject.trials);
-    let folded = trials()
-        .filter(|trial| !(0.0..=180.0).contains(&trial.angle))
-        .count();
-    let not_positive = trials().filter(|trial| trial.time <= 0.0).count();
-    let unsplit = fits
-        .iter()
-        .filter(|fit| fit.cross_validated_angles == 0)
-        .count();
-    let partly_split = fits
-        .iter()
-        .filter(|fit| (1..fit.means.len()).contains(&fit.cross_validated_angles))
-        .count();
-    let in_radians = trials().all(|trial| trial.angle.abs() <= 6.3)
-        && trials().any(|trial| trial.angle > 3.2 && trial.angle.fract() != 0.0);
-    let whom = |count: usize| {
-        if count == fits.len() {
-            String::new()
-        } else {
-            format!(" for {count} of {} subjects", fits.len())
+pub(super) fn sentence(shape: &Shape, angles: usize, in_degrees: bool) -> String {
+    let noun = if in_degrees { "angles" } else { "levels" };
+    let p = shape.p_value.map(p_statement).unwrap_or_default();
+    if let Some((threshold, [low, high])) = shape.threshold.zip(shape.threshold_interval) {
+        let [threshold, low, high] = [threshold, low, high].map(|angle| degrees(angle, in_degrees));
+        let smooth = match shape.smooth_ruled_out {
+            true => "A smooth upward curve fits clearly worse.",
+            false => "They do not rule out a smooth upward curve, with no threshold in it.",
+        };
+        return format!(
+            "These data favour a threshold at {threshold} (interval {low} to {high}): a level and then a rise describe them, and neither a line nor a curve that only bends down does ({p}). {smooth}"
+        );
+    }
+    match shape.verdict {
+        ShapeVerdict::BendsUp if angles < ANGLES_FOR_A_THRESHOLD => {
+            format!(
+                "The times bend upwards ({p}), but four {noun} are too few to say whether that is a threshold."
+            )
         }
-    };
-    [
-        (folded > 0, format!("Angles past 180° or below 0° were folded, so that 270° counts as 90° (rows: {folded}).")),
-        (in_radians, "The angles were taken as degrees. If they are radians, convert them, or those past π won't be folded.".into()),
-        (not_positive > 0, format!("Times of zero or less were fitted as they stand (rows: {not_positive}). If they stand for no response, replace them with NA.")),
-        (
-            unsplit > 0,
-            format!("Cross-validation can't be done{}: too few angles have a row for each of two halves. The noise level comes from the line's residuals instead.", whom(unsplit)),
+        ShapeVerdict::BendsUp => format!(
+            "The times bend upwards ({p}), but neither model fits: they are not a line, and show no level followed by a straight rise."
         ),
-        (partly_split > 0, format!("Angles without a row for each half were fitted, but left out of cross-validation{}.", whom(partly_split))),
-        (!balanced, "Not every subject has every angle, so differences between subjects can bend the overall means.".into()),
-    ]
-    .into_iter()
-    .filter_map(|(applies, note)| applies.then_some(note))
-    .collect()
+        ShapeVerdict::BendsDown => {
+            format!("The times bend downwards ({p}), which is the opposite of a threshold.")
+        }
+        ShapeVerdict::TooFewAngles if shape.p_value.is_some() => {
+            format!(
+                "Four {noun} are too few to show a threshold, and these show no bend ({p}): they measure only the slope."
+            )
+        }
+        ShapeVerdict::TooFewAngles => {
+            let number = if angles == 2 { "Two" } else { "Three" };
+            format!("{number} {noun} are too few to show a threshold: they measure only the slope.")
+        }
+        _ => format!(
+            "These data show no bend ({p}). They cannot rule out one that is small beside the noise, or that falls between the {noun} tested."
+        ),
+    }
 }

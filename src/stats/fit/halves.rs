@@ -1,9 +1,8 @@
 //! Splits each angle's trials in two, and scores each half's models on the other half.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch};
 
-use super::points::mean_time;
-use super::{Set, Trial};
+use super::shape::Summary;
 use crate::stats::lanes::{LANES, Lanes};
 use crate::stats::random::{DRAWS_AT_ONCE, Draw, Stream, Variates};
 use crate::stats::{Fitter, Number};
@@ -15,7 +14,7 @@ const GROUPS: usize = HALVINGS / LANES;
 /// One angle's trials, split in two in one or many ways.
 pub(super) struct Halves {
     /// The mean time of all the trials.
-    centre: f64,
+    pub centre: f64,
     /// For each group of halvings, how far each half's mean is from the centre. Given sets fill every lane of one group.
     offsets: Vec<[[f64; LANES]; 2]>,
     /// The squared standard error of a half's mean.
@@ -23,14 +22,13 @@ pub(super) struct Halves {
 }
 
 impl Halves {
-    pub fn by_set(trials: &[Trial], centre: f64) -> Option<Self> {
-        let (first, second): (Vec<_>, Vec<_>) = trials
-            .iter()
-            .partition(|trial| trial.set == Some(Set::First));
-        (!first.is_empty() && !second.is_empty()).then(|| Halves {
-            centre,
-            variance: half_variance(trials, centre, first.len()),
-            offsets: vec![[first, second].map(|half| [mean_time(&half) - centre; LANES])],
+    /// Of trials whose first `in_first` are one set, and the rest the other.
+    pub fn by_set(times: &[f64], in_first: usize, all: &Summary) -> Option<Self> {
+        let sets: [&[f64]; 2] = times.split_at(in_first).into();
+        sets.iter().all(|set| !set.is_empty()).then(|| Halves {
+            centre: all.mean,
+            variance: half_variance(all, in_first),
+            offsets: vec![sets.map(|set| [Summary::of(all.angle, set).mean - all.mean; LANES])],
         })
     }
 
@@ -68,13 +66,9 @@ impl Halves {
 }
 
 /// The variance of a half's mean, averaged over the two halves.
-fn half_variance(trials: &[Trial], centre: f64, in_first: usize) -> f64 {
-    let (all, first) = (trials.len() as f64, in_first as f64);
-    let squares: f64 = trials
-        .iter()
-        .map(|trial| (trial.time - centre) * (trial.time - centre))
-        .sum();
-    squares / (all - 1.0) * (1.0 / first + 1.0 / (all - first)) / 2.0
+fn half_variance(all: &Summary, in_first: usize) -> f64 {
+    let first = in_first as f64;
+    all.squares / all.freedom * (1.0 / first + 1.0 / (all.count - first)) / 2.0
 }
 
 /// Halves trials at random.
@@ -96,8 +90,8 @@ impl Halver {
 
     /// Selection sampling (Knuth, TAOCP vol. 2, 3.4.2): each trial joins the first half with the
     /// probability that fills that half exactly. An odd trial goes to the second.
-    pub fn halve(&mut self, trials: &[Trial], centre: f64) -> Option<Halves> {
-        let in_first = trials.len() / 2;
+    pub fn halve(&mut self, trials: &[f64], all: &Summary) -> Option<Halves> {
+        let (centre, in_first) = (all.mean, trials.len() / 2);
         if in_first == 0 {
             return None;
         }
@@ -105,8 +99,8 @@ impl Halver {
         dispatch!(Level::new(), simd => {
             let zero = Lanes::all(simd, 0.0);
             let mut halvings = [(zero, zero.whole(in_first)); GROUPS];
-            for (index, trial) in trials.iter().enumerate() {
-                let (offset, left) = (zero.splat(trial.time - centre), zero.whole(trials.len() - index));
+            for (index, time) in trials.iter().enumerate() {
+                let (offset, left) = (zero.splat(time - centre), zero.whole(trials.len() - index));
                 for ((sum, wanted), uniform) in halvings.iter_mut().zip(self.next_uniforms()) {
                     let passed_over = (Lanes::widen(simd, uniform) * left).at_least(*wanted);
                     *sum = *sum + Lanes::select(passed_over, zero, offset);
@@ -121,7 +115,7 @@ impl Halver {
         Some(Halves {
             centre,
             offsets,
-            variance: half_variance(trials, centre, in_first),
+            variance: half_variance(all, in_first),
         })
     }
 
@@ -135,8 +129,32 @@ impl Halver {
     }
 }
 
-/// The mean cross-validation fit of the line and of the threshold model. A half whose sum of squares
-/// is no more than `negligible` has no variance to explain, and scores 0.
+/// The sum of each half's fit to the other, for the line and for the threshold model. A half whose
+/// sum of squares is no more than `negligible` has no variance to explain, and scores 0.
+#[inline(always)]
+pub(super) fn both_ways<S: Simd>(
+    fitter: &Fitter,
+    sets: &[Vec<Lanes<S>>; 2],
+    negligible: f64,
+) -> [Lanes<S>; 2] {
+    let zero = sets[0][0].whole(0);
+    let (forward, backward) = (
+        fitter.fit(&sets[0], &sets[1]),
+        fitter.fit(&sets[1], &sets[0]),
+    );
+    let mut sums = [zero; 2];
+    for (scores, criterion_squares) in [
+        (forward.scores, backward.total_squares),
+        (backward.scores, forward.total_squares),
+    ] {
+        let flat = zero.splat(negligible).at_least(criterion_squares);
+        sums[0] = sums[0] + Lanes::select(flat, zero, scores.cv_linear);
+        sums[1] = sums[1] + Lanes::select(flat, zero, scores.cv_threshold);
+    }
+    sums
+}
+
+/// The mean cross-validation fit of the line and of the threshold model.
 pub(super) fn cross_validate(fitter: &Fitter, halves: &[&Halves], negligible: f64) -> [f64; 2] {
     let groups = halves[0].offsets.len();
     let totals = dispatch!(Level::new(), simd => {
@@ -148,12 +166,8 @@ pub(super) fn cross_validate(fitter: &Fitter, halves: &[&Halves], negligible: f6
                     *time = zero.splat(angle.centre - halves[0].centre) + Lanes::load(simd, angle.offsets[group][half]);
                 }
             }
-            let (forward, backward) = (fitter.fit(&sets[0], &sets[1]), fitter.fit(&sets[1], &sets[0]));
-            for (scores, criterion_squares) in [(forward.scores, backward.total_squares), (backward.scores, forward.total_squares)] {
-                let flat = zero.splat(negligible).at_least(criterion_squares);
-                totals[0] = totals[0] + Lanes::select(flat, zero, scores.cv_linear);
-                totals[1] = totals[1] + Lanes::select(flat, zero, scores.cv_threshold);
-            }
+            let [linear, threshold] = both_ways(fitter, &sets, negligible);
+            totals = [totals[0] + linear, totals[1] + threshold];
         }
         totals.map(Lanes::to_array)
     });
@@ -169,16 +183,12 @@ mod tests {
     #[test]
     fn every_half_is_equally_likely() {
         // The sum of any two of these times tells which two they are.
-        let trials = [1.0, 2.0, 4.0, 8.0, 16.0].map(|time| Trial {
-            angle: 0.0,
-            time,
-            set: None,
-        });
-        let (mut halver, centre) = (Halver::new(Stream::new(1)), mean_time(&trials));
-        let halvings = (0..50).flat_map(|_| halver.halve(&trials, centre).unwrap().offsets);
+        let trials = [1.0, 2.0, 4.0, 8.0, 16.0];
+        let (mut halver, all) = (Halver::new(Stream::new(1)), Summary::of(0.0, &trials));
+        let halvings = (0..50).flat_map(|_| halver.halve(&trials, &all).unwrap().offsets);
         let counts = halvings
             .flat_map(|[first, _]| first)
-            .map(|offset| (2.0 * (centre + offset)).round() as u32)
+            .map(|offset| (2.0 * (all.mean + offset)).round() as u32)
             .counts();
         assert_eq!(counts.len(), 10);
         assert!(

@@ -1,112 +1,19 @@
-//! From trials to a mean at each angle, for one subject and across subjects.
+//! The mean and the halves at each angle, and their average over subjects.
 
 use itertools::{EitherOrBoth, Itertools};
 
-use super::halves::{Halver, Halves};
-use super::{Mean, Subject, Trial};
-use crate::stats::random::Stream;
+use super::Mean;
+use super::halves::Halves;
 
-/// All that is kept of one angle's trials.
+/// All that the paper's fits need of one angle's trials.
 pub(super) struct Point {
     pub mean: Mean,
     /// `None` unless each half can have a trial.
     pub halves: Option<Halves>,
 }
 
-/// The shorter way round, to a billionth of a degree so that 350.1° meets 9.9°.
-fn fold(angle: f64) -> f64 {
-    let turned = if angle.abs() < 360.0 {
-        angle.abs()
-    } else {
-        angle.abs() % 360.0
-    };
-    (turned.min(360.0 - turned) * 1e9).round() / 1e9
-}
-
-/// Exact for equal times, which a plain sum is not.
-pub(super) fn mean_time(trials: &[Trial]) -> f64 {
-    let first = trials[0].time;
-    first + trials.iter().map(|trial| trial.time - first).sum::<f64>() / trials.len() as f64
-}
-
-/// A subject's trials, folded and in an order that does not depend on the file's.
-pub(super) struct Grouped<'a> {
-    pub name: &'a str,
-    trials: Vec<Trial>,
-    angles: usize,
-}
-
-impl<'a> Grouped<'a> {
-    pub fn new(subject: &'a Subject) -> Self {
-        let mut trials: Vec<_> = subject
-            .trials
-            .iter()
-            .map(|&trial| Trial {
-                angle: fold(trial.angle),
-                ..trial
-            })
-            .collect();
-        // Folded angles are never negative, so their bits sort as they do.
-        trials.sort_unstable_by_key(|trial| (trial.angle.to_bits(), trial.time.to_bits()));
-        Grouped {
-            name: &subject.name,
-            angles: by_angle(&trials).count(),
-            trials,
-        }
-    }
-
-    pub fn angles(&self) -> usize {
-        self.angles
-    }
-
-    pub fn trials(&self) -> usize {
-        self.trials.len()
-    }
-
-    /// Names a random stream after the data, so that no other subject's presence changes these halvings.
-    pub fn fingerprint(&self) -> u64 {
-        let mut hasher = crc32fast::Hasher::new();
-        self.trials
-            .iter()
-            .for_each(|trial| hasher.update(&trial.time.to_le_bytes()));
-        hasher.finalize().into()
-    }
-
-    pub fn points(&self, by_set: bool, stream: Stream) -> Vec<Point> {
-        let mut halver = Halver::new(stream);
-        let point = |trials: &[Trial]| {
-            let mean = Mean {
-                angle: trials[0].angle,
-                time: mean_time(trials),
-                trials: trials.len(),
-            };
-            Point {
-                mean,
-                halves: if by_set {
-                    Halves::by_set(trials, mean.time)
-                } else {
-                    halver.halve(trials, mean.time)
-                },
-            }
-        };
-        by_angle(&self.trials).map(point).collect()
-    }
-}
-
-fn by_angle(trials: &[Trial]) -> impl Iterator<Item = &[Trial]> {
-    trials.chunk_by(|one, next| one.angle == next.angle)
-}
-
-pub(super) fn different_angles(subjects: &[&Grouped]) -> usize {
-    subjects
-        .iter()
-        .flat_map(|subject| by_angle(&subject.trials))
-        .map(|trials| trials[0].angle.to_bits())
-        .unique()
-        .count()
-}
-
 /// The average of some subjects' points, in which each subject counts once at each angle that they have.
+#[derive(Default)]
 pub(super) struct Average {
     subjects: usize,
     totals: Vec<Total>,
@@ -154,21 +61,29 @@ impl Average {
             .all(|total| total.subjects == self.subjects)
     }
 
-    pub fn points(self) -> Vec<Point> {
-        let point = |Total {
-                         sum,
-                         subjects,
-                         subjects_with_halves,
-                     }| Point {
-            mean: Mean {
-                time: sum.mean.time / subjects as f64,
-                ..sum.mean
-            },
-            halves: sum
-                .halves
-                .map(|halves| halves.divided(subjects_with_halves as f64)),
+    /// Where somebody lacks an angle, the `completed` means replace the plain ones.
+    pub fn points(self, completed: &[f64]) -> Vec<Point> {
+        let is_balanced = self.is_balanced();
+        let point = |(total, &completed): (Total, &f64)| {
+            let Point { mean, halves } = total.sum;
+            let mut halves = halves.map(|halves| halves.divided(total.subjects_with_halves as f64));
+            let time = if is_balanced {
+                mean.time / total.subjects as f64
+            } else {
+                completed
+            };
+            if let Some(halves) = halves
+                .as_mut()
+                .filter(|_| total.subjects_with_halves < self.subjects)
+            {
+                halves.centre = time;
+            }
+            Point {
+                mean: Mean { time, ..mean },
+                halves,
+            }
         };
-        self.totals.into_iter().map(point).collect()
+        self.totals.into_iter().zip(completed).map(point).collect()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Options;
+use super::{Options, Shape};
 use crate::stats::{Criteria, Line, Model, Threshold};
 
 /// The results for a whole table.
@@ -10,19 +10,24 @@ use crate::stats::{Criteria, Line, Model, Threshold};
 pub struct Analysis {
     /// How it was run.
     pub options: Options,
-    /// Each subject who has enough angles.
+    /// Each subject who has two angles or more.
     pub subjects: Vec<SubjectFit>,
     /// The fit to the mean of those subjects' means. With one subject, it is that subject's.
     pub overall: SubjectFit,
-    /// The subjects who have too few angles. They are not in the overall fit either.
+    /// The subjects who have only one angle. They are not in the overall fit either.
     pub subjects_left_out: Vec<LeftOut>,
+    /// The subjects who are fitted, but whose angles span too little for them to be in the overall fit.
+    pub subjects_not_in_overall: Vec<String>,
     /// The random halvings that cross-validation averages over, or `None` if the trials came in two sets.
     pub halvings: Option<usize>,
     /// What a reader should know about the data and their treatment.
     pub notes: Vec<String>,
+    /// Those of the notes that say how the data were changed.
+    #[serde(skip)]
+    pub treatments: Vec<String>,
 }
 
-/// A subject with fewer than four angles.
+/// A subject with only one angle.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct LeftOut {
     /// The subject's label.
@@ -38,21 +43,23 @@ pub struct LeftOut {
 pub struct SubjectFit {
     /// The subject's label.
     pub subject: String,
+    /// The verdict.
+    pub shape: Shape,
     /// The line.
-    pub linear: Fitted<Line>,
-    /// The threshold model.
+    pub linear: FittedLine,
+    /// The paper's threshold model. With two or three angles it only passes through the means.
     pub threshold: Fitted<Threshold>,
     /// The flat piece covers only the lowest angle, which is no evidence of a threshold.
     pub level_on_one_angle: bool,
     /// The angles that cross-validation used: those with trials in both halves. 0 if it can't be done.
     pub cross_validated_angles: usize,
-    /// The standard error of a half's mean time. Without cross-validation, the SD of the line's residuals.
+    /// The standard error of a half's mean time. Without cross-validation, that of the whole mean.
     pub noise: f64,
     /// The model that each method prefers.
     pub winners: Winners,
-    /// How well this design tells the two fitted curves apart. `None` if the means are all equal.
+    /// How well this design tells the two fitted curves apart. `None` if the means are all equal, or fewer than four.
     pub identification: Option<Identification>,
-    /// A plain statement of what these data can and cannot decide.
+    /// The verdict in plain words.
     pub conclusion: String,
     /// What was fitted, by ascending angle.
     pub means: Vec<Mean>,
@@ -70,13 +77,29 @@ pub struct Fitted<M> {
     pub cv_fit: Option<f64>,
 }
 
+/// The line's parameters and scores, which are as in [`Fitted`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct FittedLine {
+    /// The parameters.
+    #[serde(flatten)]
+    pub model: Line,
+    /// The slope's 95% interval; for a group, across people. `None` if nothing measures the noise.
+    pub slope_interval: Option<[f64; 2]>,
+    /// The conventional fit.
+    pub fit: f64,
+    /// The cross-validation fit.
+    pub cv_fit: Option<f64>,
+}
+
 /// The time at one angle.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Mean {
-    /// In degrees, from 0 to 180.
+    /// In degrees: from 0 to 180, if they were folded.
     pub angle: f64,
     /// The mean time.
     pub time: f64,
+    /// Its standard error, if anything measures the noise. A group's leaves out each person's own level and slope.
+    pub standard_error: Option<f64>,
     /// The trials behind it.
     pub trials: usize,
 }
@@ -111,7 +134,7 @@ pub struct Identification {
     pub against_noise: Vec<Chance>,
 }
 
-/// How well one cross-validation identifies the source, at one noise level.
+/// How well the cross-validation, done as it was on the data, identifies the source at one noise level.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Chance {
     /// The standard deviation of the noise.

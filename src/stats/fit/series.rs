@@ -1,27 +1,48 @@
 //! Both fits, and everything that follows from them, for one series of means.
 
 use super::halves::{self, Halves};
-use super::identification::{self, Effort};
+use super::identification::{Curves, Effort};
 use super::points::Point;
-use super::{Fitted, MIN_ANGLES, SubjectFit, Winners, conclusion};
+use super::{
+    Fitted, FittedLine, Judgement, Mean, PAPERS_PARAMETERS, SubjectFit, Winners, conclusion,
+};
 use crate::stats::random::Stream;
-use crate::stats::{Criteria, Fits, Fitter, Line, Model, Threshold};
+use crate::stats::{Criteria, Fits, Fitter, Line, Model, Scores, Threshold};
+use crate::{Cancel, Cancelled};
 
 /// Scores closer than this are tied: their difference is rounding.
 const TIE: f64 = 1e-12;
 
-pub(super) fn fit(name: &str, points: &[Point], effort: Effort, stream: Stream) -> SubjectFit {
+/// How a series is analysed.
+#[derive(Clone, Copy)]
+pub(super) struct Method<'a> {
+    pub effort: Effort,
+    pub by_set: bool,
+    pub in_degrees: bool,
+    pub cancel: &'a Cancel,
+}
+
+pub(super) fn fit(
+    name: &str,
+    points: &[Point],
+    judgement: &Judgement,
+    method: Method,
+    stream: Stream,
+) -> Result<SubjectFit, Cancelled> {
     let (angles, times): (Vec<f64>, Vec<f64>) = points
         .iter()
         .map(|point| (point.mean.angle, point.mean.time))
         .unzip();
-    let fitter = fitter(&angles);
+    let fitter = (angles.len() > 2).then(|| fitter(&angles));
     let rounding = 1e-12
         * times
             .iter()
             .fold(1e-50, |largest, time| time.abs().max(largest));
     let negligible = rounding * rounding * times.len() as f64;
-    let fits = fitter.fit(&times, &times);
+    let fits = fitter.as_ref().map_or_else(
+        || through_two(&angles, &times),
+        |fitter| fitter.fit(&times, &times),
+    );
     let is_flat = fits.total_squares <= negligible;
     let Fits {
         linear,
@@ -46,17 +67,18 @@ pub(super) fn fit(name: &str, points: &[Point], effort: Effort, stream: Stream) 
             (variance.sqrt(), (variance / 2.0).sqrt())
         }
         None => {
-            let squares: f64 = angles
+            let squares: f64 = judgement
+                .errors
                 .iter()
-                .zip(&times)
-                .map(|(&angle, time)| (time - linear.at(angle)).powi(2))
+                .flatten()
+                .map(|error| error * error)
                 .sum();
-            let residual = if squares <= negligible {
+            let noise = if squares <= negligible {
                 0.0
             } else {
-                (squares / (angles.len() - 2) as f64).sqrt()
+                (squares / angles.len() as f64).sqrt()
             };
-            (residual, residual)
+            (noise, noise)
         }
     };
 
@@ -68,17 +90,32 @@ pub(super) fn fit(name: &str, points: &[Point], effort: Effort, stream: Stream) 
         }
     };
     let by_share = |share: f64| winner(share * (1.0 - line_fit) - (1.0 - threshold_fit));
-    let curves = identification::Curves {
-        fitter: &fitter,
+    let curves = |fitter| Curves {
+        fitter,
         angles: &angles,
         fits: &fits,
         noise,
         noise_of_means,
+        is_halved_at_random: halved.is_some() && !method.by_set,
+        stream,
+        cancel: method.cancel,
     };
-    let mut fit = SubjectFit {
+    let rivals = fitter
+        .as_ref()
+        .filter(|_| !is_flat && angles.len() >= PAPERS_PARAMETERS);
+    let identification = rivals
+        .map(|fitter| curves(fitter).identify(method.effort))
+        .transpose()?;
+    let mean = |(index, point): (usize, &Point)| Mean {
+        standard_error: judgement.errors.as_ref().map(|errors| errors[index]),
+        ..point.mean
+    };
+    Ok(SubjectFit {
         subject: name.to_owned(),
-        linear: Fitted {
+        shape: judgement.shape,
+        linear: FittedLine {
             model: linear,
+            slope_interval: judgement.slope_interval,
             fit: line_fit,
             cv_fit: cv_fits.map(|[linear, _]| linear),
         },
@@ -103,12 +140,33 @@ pub(super) fn fit(name: &str, points: &[Point], effort: Effort, stream: Stream) 
                 criterion.threshold_break_even(angles.len()).map(by_share)
             }),
         },
-        identification: (!is_flat).then(|| curves.identify(effort, stream)),
-        conclusion: String::new(),
-        means: points.iter().map(|point| point.mean).collect(),
-    };
-    fit.conclusion = conclusion::sentence(&fit);
-    fit
+        identification,
+        conclusion: conclusion::sentence(&judgement.shape, angles.len(), method.in_degrees),
+        means: points.iter().enumerate().map(mean).collect(),
+    })
+}
+
+/// Both models pass through two means.
+fn through_two(angles: &[f64], times: &[f64]) -> Fits {
+    let slope = (times[1] - times[0]) / (angles[1] - angles[0]);
+    let intercept = times[0] - slope * angles[0];
+    Fits {
+        linear: Line { slope, intercept },
+        threshold: Threshold {
+            level: times[0],
+            threshold: angles[0],
+            slope,
+            intercept,
+        },
+        scores: Scores {
+            conv_linear: 1.0,
+            conv_threshold: 1.0,
+            cv_linear: 1.0,
+            cv_threshold: 1.0,
+            set_r: 1.0,
+        },
+        total_squares: (times[1] - times[0]).powi(2) / 2.0,
+    }
 }
 
 fn fitter(angles: &[f64]) -> Fitter {
@@ -138,5 +196,5 @@ fn halved(points: &[Point]) -> Option<(Vec<f64>, Vec<&Halves>)> {
         .iter()
         .filter_map(|point| Some((point.mean.angle, point.halves.as_ref()?)))
         .unzip();
-    (angles.len() >= MIN_ANGLES.max(points.len().div_ceil(2))).then_some((angles, halves))
+    (angles.len() >= PAPERS_PARAMETERS.max(points.len().div_ceil(2))).then_some((angles, halves))
 }

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::Error;
 use super::names::{ROW_NUMBERS, folded};
-use crate::table::columns::HEADER_WITHIN;
+use crate::table::header::HEADER_WITHIN;
 use crate::table::numbers::is_number;
 use crate::table::{quoted, tidy};
 

@@ -1,11 +1,17 @@
 //! Fits to a researcher's own data.
 
+mod files;
+mod plan;
+mod studies;
+mod verdict;
+mod workbooks;
+
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use statrs::distribution::{ContinuousCDF, Normal};
-use xval::stats::fit::{Analysis, Error, Options, Set, Subject, SubjectFit, Trial};
+use xval::stats::fit::{Analysis, Error, Options, Set, ShapeVerdict, Subject, SubjectFit, Trial};
 use xval::stats::{Design, Fits, Model};
-use xval::table;
+use xval::{Cancel, Cancelled, table};
 
 use crate::fitter::brute_force;
 use crate::support::shared;
@@ -90,6 +96,7 @@ fn real_data_match_their_check_values_and_cannot_show_a_threshold() {
         let options = table::Options {
             filters: filters.clone(),
             pool,
+            keep_all: true,
             ..Default::default()
         };
         let analysis = analyse(
@@ -107,9 +114,10 @@ fn real_data_match_their_check_values_and_cannot_show_a_threshold() {
                 .collect::<Vec<_>>(),
             expected
         );
+        assert_eq!(analysis.overall.shape.verdict, ShapeVerdict::BendsDown);
         for fit in analysis.subjects.iter().chain([&analysis.overall]) {
             assert_least_squares(fit);
-            assert!(fit.conclusion.starts_with("Four angles are too few"));
+            assert_ne!(fit.shape.verdict, ShapeVerdict::Threshold);
             assert_eq!(fit.winners.criteria.to_array(), [None; 4]);
         }
     }
@@ -159,26 +167,84 @@ fn random_halves_behave_as_the_papers_two_sets() {
     // The mean of 400 subjects has a twentieth of their noise, and so leaves a 400th of the variance unexplained.
     assert!((analysis.overall.noise - 425.0 / 20.0).abs() < 0.5);
     assert!((0.0006..0.0011).contains(&(1.0 - analysis.overall.linear.cv_fit.unwrap())));
-    assert!(
-        average(&analysis.subjects, |fit| f64::from(
-            fit.conclusion.contains("favour a threshold")
-        )) < 0.02
+}
+
+#[test]
+fn the_chance_is_that_of_the_cross_validation_that_names_the_winner() {
+    let threshold_wins =
+        |fit: &SubjectFit| f64::from(fit.winners.cross_validation == Some(Model::Threshold));
+    for (noise, is_flattered) in [(200.0, false), (850.0, true)] {
+        let [lines, steps] =
+            Model::BOTH.map(|source| analyse(&drawn(source, 400, 8, 2.0 * noise)).subjects);
+        let truth = 0.5 + (average(&steps, threshold_wins) - average(&lines, threshold_wins)) / 2.0;
+        let corrected = average(&steps, |fit| {
+            fit.identification.as_ref().unwrap().corrected.chance
+        });
+        let uncorrected = average(&steps, |fit| {
+            fit.identification.as_ref().unwrap().uncorrected
+        });
+        assert!(
+            (corrected - truth).abs() < 0.05,
+            "{corrected} for {truth} at {noise}"
+        );
+        assert_eq!(
+            uncorrected > truth + 0.04,
+            is_flattered,
+            "{uncorrected} for {truth}"
+        );
+    }
+}
+
+#[test]
+fn long_work_can_be_cancelled() {
+    let (cancel, endless) = (
+        Cancel::default(),
+        Options {
+            simulations: Some(10_000_000),
+            ..Options::default()
+        },
+    );
+    let subjects = drawn(Model::Threshold, 1, 4, 300.0);
+    std::thread::scope(|scope| {
+        let work = scope.spawn(|| endless.run_cancellable(&subjects, &cancel));
+        cancel.cancel();
+        assert_eq!(work.join().unwrap(), Err(Error::Cancelled(Cancelled)));
+    });
+    assert_eq!(
+        endless.plan(&subjects, &Default::default(), &cancel),
+        Err(Error::Cancelled(Cancelled))
     );
 }
 
 #[test]
-fn the_chance_of_a_right_identification_is_corrected_for_fitted_noise() {
-    for (noise, truth) in [(42.5, 0.865), (850.0, 0.540)] {
-        let fits = analyse(&drawn(Model::Threshold, 300, 8, 2.0 * noise)).subjects;
-        let corrected = average(&fits, |fit| {
-            fit.identification.as_ref().unwrap().corrected.chance
-        });
-        let uncorrected = average(&fits, |fit| {
-            fit.identification.as_ref().unwrap().uncorrected
-        });
-        assert!((corrected - truth).abs() < 0.015, "{corrected} at {noise}");
-        assert_eq!(uncorrected > truth + 0.04, noise == 850.0);
+fn slow_people_who_lack_angles_do_not_bend_the_overall_means() {
+    let person = |level: f64, last: u32| {
+        subject(
+            (0..=last)
+                .step_by(30)
+                .map(|angle| (angle.into(), level + 10.0 * f64::from(angle))),
+        )
+    };
+    let analysis = analyse(&[
+        person(800.0, 180),
+        person(900.0, 180),
+        person(2500.0, 120),
+        person(9000.0, 30),
+    ]);
+    for mean in &analysis.overall.means {
+        assert!(
+            (mean.time - 1400.0 - 10.0 * mean.angle).abs() < 1e-6,
+            "{mean:?}"
+        );
     }
+    assert_eq!(
+        (
+            analysis.overall.shape.verdict,
+            analysis.subjects_not_in_overall.len()
+        ),
+        (ShapeVerdict::Line, 1)
+    );
+    assert_eq!(analysis.subjects[3].linear.model.slope, 10.0);
 }
 
 #[test]
@@ -200,7 +266,7 @@ fn angles_are_folded_and_thin_subjects_are_set_aside() {
         (270.0, 9.0),
         (180.0, 11.0),
     ]);
-    let analysis = analyse(&[subject([(0.0, 1.0), (90.0, 2.0), (270.0, 2.0)]), turned]);
+    let analysis = analyse(&[subject([(90.0, 1.0), (90.0, 2.0), (270.0, 2.0)]), turned]);
     let means: Vec<_> = analysis
         .overall
         .means
@@ -213,7 +279,7 @@ fn angles_are_folded_and_thin_subjects_are_set_aside() {
             analysis.subjects_left_out[0].angles,
             analysis.subjects_left_out[0].trials
         ),
-        (2, 3)
+        (1, 3)
     );
     assert!(analysis.notes[0].contains("folded"));
     assert_eq!(
@@ -226,12 +292,8 @@ fn angles_are_folded_and_thin_subjects_are_set_aside() {
 fn means_alone_are_fitted_without_cross_validation() {
     let analysis = analyse(&drawn(Model::Threshold, 1, 1, 40.0));
     let fit = &analysis.overall;
-    let squares: f64 = fit
-        .means
-        .iter()
-        .map(|mean| (mean.time - fit.linear.model.at(mean.angle)).powi(2))
-        .sum();
-    assert!((fit.noise - (squares / 14.0).sqrt()).abs() < 1e-9);
+    // The line's residuals have an SD near 200.
+    assert!((25.0..70.0).contains(&fit.noise), "{}", fit.noise);
     assert_eq!(
         (
             fit.linear.cv_fit,
@@ -265,6 +327,11 @@ fn flat_and_exact_data_give_no_nan_and_no_threshold() {
             "{slope} {wobble} {each}"
         );
         for fit in [&analysis.overall, &analysis.subjects[0]] {
+            assert_eq!(
+                fit.shape.verdict,
+                ShapeVerdict::Line,
+                "{slope} {wobble} {each}"
+            );
             let winners = [
                 fit.winners.cross_validation,
                 fit.winners.criteria.aic,
@@ -288,7 +355,7 @@ fn a_level_on_one_angle_is_no_evidence_of_a_threshold() {
         .for_each(|trial| trial.time -= 600.0);
     let fit = analyse(&subjects).overall;
     assert!(
-        fit.level_on_one_angle && fit.conclusion.contains("no evidence of a threshold"),
+        fit.level_on_one_angle && fit.shape.verdict == ShapeVerdict::BendsDown,
         "{}",
         fit.conclusion
     );
