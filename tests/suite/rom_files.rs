@@ -1,5 +1,7 @@
 //! `xval rom`, and the forms of dump that `--rom` takes.
 
+use std::collections::BTreeSet;
+
 use xval::machine::Rom;
 use xval::rom;
 
@@ -42,6 +44,29 @@ fn exported_chips_make_up_the_rom_and_can_be_run() {
     assert_eq!(folder.xval("run a.bas --rom chips", "", 0), "42\n");
     std::fs::remove_file(folder.path("chips/xval-e8.bin")).unwrap();
     assert_has(&folder.xval("run a.bas --rom chips", "", 2), "named for e8");
+}
+
+#[test]
+fn the_docs_list_exactly_the_entry_points() {
+    let page = include_str!("../../docs/rom-entry-points.md");
+    let (entries, _) = page.split_once("## Data").unwrap();
+    let cells = entries
+        .lines()
+        .filter_map(|row| row.strip_prefix("| ")?.split('|').next());
+    let listed: BTreeSet<_> = cells
+        .flat_map(|cell| cell.split(", "))
+        .map(str::trim)
+        .filter(|item| item.starts_with('$'))
+        .map(str::to_owned)
+        .collect();
+    let describe = |entry: &rom::EntryPoint| {
+        format!("${:02X} {}", entry.address, entry.name.unwrap_or_default())
+            .trim()
+            .to_owned()
+    };
+    let offered: BTreeSet<_> = rom::entry_points().iter().map(describe).collect();
+    let odd: Vec<_> = listed.symmetric_difference(&offered).collect();
+    assert!(odd.is_empty(), "{odd:?}");
 }
 
 #[test]

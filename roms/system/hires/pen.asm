@@ -97,8 +97,8 @@ refresh_pen:
     jsr step_across.set_bit     ; falls through
 
 ; ---- find_colour_flip
-; A byte holds an odd number of dots, so a pattern that lights every other dot must be
-; inverted from byte to byte.
+; Finds how the pattern changes from byte to byte. A byte holds an odd number of dots, so a pattern
+; that lights every other dot must be inverted.
 ; Out:   PEN_COLOUR_FLIP; A = PEN_COLOUR
 ; Uses:  A
 find_colour_flip:
@@ -183,7 +183,7 @@ step_vertically:
     rts
 
 ; ---- locate_row
-; Row TTGGGLLL starts at the page + $400 * L + $80 * G + 40 * T.
+; Finds the pen's row: row TTGGGLLL starts at the page + $400 * L + $80 * G + 40 * T.
 ; Out:   PEN_ROW_ADDRESS
 ; Uses:  A
 locate_row:

@@ -8,7 +8,7 @@
 ;
 ; Results carry a guard byte until they are rounded, and programs can see the
 ; difference, so the order of operands and the places of rounding are part of
-; each routine's contract. "Scratch" in a header means any of the cells so named below.
+; each routine's contract. In a header, "scratch" means any of the cells listed as that below.
 
 FAC            = $9D    ; the accumulator: the exponent, then four mantissa bytes
 FAC_EXPONENT   = $9D

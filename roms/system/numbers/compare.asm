@@ -78,7 +78,7 @@ negate_fac:
 #piece
 ; ---- function_abs (ABS, $EBAF)
 ; FAC = its magnitude.
-; Uses:  nothing
+; Uses:  FAC
 #entry $EBAF
 function_abs:
     lsr FAC_SIGN

@@ -36,7 +36,7 @@ function_log:
 #piece
 ; ---- function_sqr (SQR, $EE8D)
 ; FAC = FAC ^ 1/2.
-; Uses:  A, X, Y
+; Uses:  A, X, Y, ARG, scratch
 #entry $EE8D
 function_sqr:
     jsr round_to_arg

@@ -12,7 +12,7 @@ RANK_POWER    = 6
 RANK_UNARY    = 7
 
 ; ---- operator_ranks
-; For + - * / ^ AND OR > = <
+; How tightly each operator binds, in token order: + - * / ^ AND OR > = <
 operator_ranks:
     byte RANK_SUM, RANK_SUM, RANK_PRODUCT, RANK_PRODUCT, RANK_POWER, RANK_AND, RANK_OR
     byte RANK_RELATION, RANK_RELATION, RANK_RELATION
@@ -170,7 +170,7 @@ read_operator:
 
 #piece
 ; ---- relation_bits
-; For > = <
+; The bit of each relation sign, in token order: > = <
 relation_bits:
     byte 1, 2, 4
 
@@ -198,6 +198,7 @@ call_value_routine:
 ; Ends a comparison.
 ; In:    A = $FF, 0 or 1 as the left operand is below, equal to or above the right; the relation on
 ;        the stack, over the return address
+; Out:   FAC = 1 if the relation holds, else 0
 ; Uses:  A, X, Y
 judge_relation:
     eor #$FF
@@ -210,7 +211,8 @@ judge_relation:
 
 #piece
 ; ---- logical_and, logical_or, float_truth
-; FAC = 1 or 0. At float_truth: 0 if Z is set.
+; FAC = ARG AND FAC, ARG OR FAC, or another truth value: 1 or 0.
+; In:    Z set for false, at float_truth
 ; Uses:  A, X, Y
 logical_and:
     lda ARG_EXPONENT

@@ -71,9 +71,10 @@ apply_prefix:
 
 #piece
 ; ---- load_variable
-; The value of the variable or element named at the text pointer. An unset simple variable
+; Fetches the value of the variable or element named at the text pointer. An unset simple variable
 ; reads as zero, and is not created.
 ; In:    A the name's first character
+; Out:   as evaluate
 ; Uses:  A, X, Y, DESCRIPTOR
 load_variable:
     jsr read_name_from_letter

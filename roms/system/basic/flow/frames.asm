@@ -15,8 +15,8 @@ GOSUB_FRAME     = 7
 FOR_FRAME       = 18
 
 ; ---- statement_gosub, push_frame
-; Finishes a frame with the current place, and runs on. A subroutine's place is its line
-; number, and RETURN skips what is left of the statement.
+; GOSUB line. push_frame finishes any frame with the current place, and runs on. A subroutine's
+; place is its line number, and RETURN skips what is left of the statement.
 ; In:    Y the token, at push_frame
 ; Out:   never returns
 statement_gosub:

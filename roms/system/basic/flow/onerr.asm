@@ -10,7 +10,8 @@ ERROR_MARK = 1 ; no frame begins with it, and neither does the stack's base
 ; Returns, with everything kept but the flags, unless ONERR is active. If it is, notes the
 ; failed statement for RESUME and runs the handler.
 ; In:    X the code
-; Uses:  ERROR_CODE, ERROR_LINE, ERROR_STACK, ERROR_TEXT, STATEMENT_STACK, TEXT_POINTER
+; Uses:  nothing if it returns; else ERROR_CODE, ERROR_LINE, ERROR_STACK, ERROR_TEXT,
+;        STATEMENT_STACK, TEXT_POINTER
 trap_if_armed:
     bit ERROR_TRAP
     bmi .armed

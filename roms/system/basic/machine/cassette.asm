@@ -121,7 +121,7 @@ select_elements:
 
 #piece
 ; ---- statement_shload
-; Loads a shape table just below HIMEM, and lowers HIMEM to protect it.
+; SHLOAD: reads a shape table to just below HIMEM, and lowers HIMEM to protect it.
 ; Uses:  A, X, Y, RANGE_END, RANGE_START, SHAPE_TABLE
 statement_shload:
     lda #ADDRESS + 1

@@ -1,4 +1,4 @@
-; Customary addresses that machine code calls, where the routine itself lies elsewhere.
+; Customary addresses that only machine code calls. Most just lead to a routine that lies elsewhere.
 
 ; ---- read_line_entries (INLIN, $D52C; with the prompt character in X, $D52E)
 ; As read_line, without a prompt or with one.

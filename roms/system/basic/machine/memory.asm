@@ -55,7 +55,7 @@ call_address:
 #piece
 ; ---- function_usr
 ; Calls the program's own routine, which takes FAC and must leave a number there.
-; Uses:  A
+; Uses:  A, X, Y, and whatever the routine does
 function_usr:
     jsr USR_JUMP
     jmp require_number

@@ -54,8 +54,10 @@ release_left_string:
 
 #piece
 ; ---- compare_strings
-; The first byte that differs decides, or else the lengths.
+; Compares LEFT_DESCRIPTOR with DESCRIPTOR. The first byte that differs decides, or else the
+; lengths.
 ; In:    A the relation
+; Out:   as judge_relation
 ; Uses:  A, X, Y, COPY_TO, SCRATCH, SCRATCH_2
 compare_strings:
     pha
