@@ -32,7 +32,7 @@ impl MachineOptions {
         } else {
             Ok(read_file(path, MAX_ROM_FILE)?)
         };
-        dump.and_then(|dump| Rom::from_dump(&dump))
+        dump.and_then(|dump| Ok(Rom::from_dump(&dump)?))
             .with_context(|| format!("can't use {} as the ROM", path.display()))
     }
 

@@ -22,5 +22,5 @@ pub mod video;
 pub use apple2::{Config, KEYIN, Machine, MachineState, Stop};
 pub use disk::DiskActivity;
 pub(crate) use printer::PRINT_HEAD;
-pub use rom::Rom;
+pub use rom::{DumpError, Rom};
 pub use switches::VideoSwitches;

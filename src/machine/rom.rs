@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use anyhow::{bail, ensure};
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
 
@@ -16,6 +15,24 @@ const IIE_OR_LATER: u8 = 0x06;
 #[derive(Clone, PartialEq, Eq)]
 pub struct Rom(Arc<[u8; HIGH_SIZE]>);
 
+/// Why a file is no ROM for this machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum DumpError {
+    /// It is a sixth of one.
+    #[error(
+        "it has 2,048 bytes, one chip of an Apple II+ ROM's 12,288; all six are needed, in one file or folder"
+    )]
+    OneChip,
+    /// It has this many bytes.
+    #[error(
+        "it has {0} bytes, but an Apple II+ ROM has 12,288 (or 16,384 or 20,480 with the slots' space)"
+    )]
+    Size(usize),
+    /// It is for a later model.
+    #[error("it is the ROM of an Apple IIe or later, which needs hardware that a II+ lacks")]
+    LaterModel,
+}
+
 impl Rom {
     /// The size of each of the six chips that hold it.
     pub const CHIP_SIZE: usize = 0x800;
@@ -26,24 +43,16 @@ impl Rom {
     }
 
     /// The ROM in a dump: 12K, or the end of a 16K or 20K file that has the slots' addresses first.
-    pub fn from_dump(dump: &[u8]) -> anyhow::Result<Self> {
+    pub fn from_dump(dump: &[u8]) -> Result<Self, DumpError> {
         let image = match (dump.len(), dump.last_chunk()) {
             (HIGH_SIZE | 0x4000 | 0x5000, Some(image)) => image,
-            (Self::CHIP_SIZE, _) => {
-                bail!(
-                    "it has 2,048 bytes, one chip of an Apple II+ ROM's 12,288; give the folder that holds all six"
-                )
-            }
-            (size, _) => bail!(
-                "it has {size} bytes, but an Apple II+ ROM has 12,288 (or 16,384 or 20,480 with the slots' space)"
-            ),
+            (Self::CHIP_SIZE, _) => return Err(DumpError::OneChip),
+            (size, _) => return Err(DumpError::Size(size)),
         };
-        let rom = Self(Arc::new(*image));
-        ensure!(
-            rom.0[MODEL] != IIE_OR_LATER,
-            "it is the ROM of an Apple IIe or later, which needs hardware that a II+ lacks"
-        );
-        Ok(rom)
+        match image[MODEL] {
+            IIE_OR_LATER => Err(DumpError::LaterModel),
+            _ => Ok(Self(Arc::new(*image))),
+        }
     }
 
     /// The image.

@@ -7,17 +7,7 @@ use xval::machine::{Config, Rom};
 
 use crate::support::seeded;
 
-pub const SUMS: &str = "\
-10 DIM A(3,1): N$ = \"SUMS\": K% = -2
-20 FOR S = 1 TO 9 STEP 2
-30 GOSUB 100: A(1,1) = X
-40 NEXT S
-50 PRINT N$;X
-60 END
-100 FOR J = 3 TO -1.5 STEP -2
-110 X = X + S / 10
-120 NEXT : RETURN
-";
+pub const SUMS: &str = include_str!("../../docs/samples/sums.bas");
 const PATIENCE: u64 = 2_000_000_000;
 
 pub fn loaded_on(rom: &Rom, listing: &str) -> Debugger {
