@@ -2,7 +2,6 @@
 
 mod audit;
 mod browser;
-mod cases;
 mod check;
 mod cpu;
 mod debug_command;
