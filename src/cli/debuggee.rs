@@ -124,9 +124,7 @@ impl DebuggeeOptions {
         if let Err(error) = loaded {
             return attached.close(debugger.machine()).and(Err(error.into()));
         }
-        if debugger.machine().disk(0).is_some() {
-            debugger.instruments().forget_translation();
-        }
+
         Ok((debugger, attached))
     }
 }

@@ -83,7 +83,7 @@ pub fn main() -> ExitCode {
     let outcome = run(Cli::parse().command);
     if let Some(reason) = crate::cpu::translation_failure() {
         exit::note(format_args!(
-            "note: ran on the slower reference core, since this host can't run generated code: {reason}"
+            "note: fell back on the slower reference core, since code could not be translated: {reason}"
         ));
     }
     exit::code(outcome)

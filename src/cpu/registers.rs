@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// Where BRK finds the address to go to.
+pub(super) const BREAK_VECTOR: u16 = 0xFFFE;
+
 /// The bits of the status register.
 pub mod flag {
     /// Carry.
@@ -50,10 +53,4 @@ impl Default for Registers {
             p: flag::UNUSED,
         }
     }
-}
-
-/// The flag that a branch opcode tests, and whether it branches when that flag is set.
-pub(super) fn branch_condition(opcode: u8) -> (u8, bool) {
-    let tested = [flag::NEGATIVE, flag::OVERFLOW, flag::CARRY, flag::ZERO];
-    (tested[usize::from(opcode >> 6)], opcode & 0x20 != 0)
 }

@@ -94,6 +94,14 @@ impl Track {
         self.0.bytes[position / 8] & 0x80 >> (position % 8) != 0
     }
 
+    /// The eight bits from `position` on, unless the track ends with them or sooner.
+    #[inline]
+    pub fn byte_at(&self, position: usize) -> Option<u8> {
+        let pair = self.0.bytes.get(position / 8..)?.first_chunk()?;
+        (position < self.0.count.saturating_sub(8))
+            .then(|| (u16::from_be_bytes(*pair) >> (8 - position % 8)) as u8)
+    }
+
     pub fn set_bit(&mut self, position: usize, bit: bool) {
         if self.bit(position) != bit {
             Arc::make_mut(&mut self.0).bytes[position / 8] ^= 0x80 >> (position % 8);

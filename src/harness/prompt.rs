@@ -116,9 +116,7 @@ pub fn start(machine: &mut Machine) -> Result<(), StartError> {
     } else {
         "HOME:RUN\n"
     });
-    if has_disk {
-        machine.forget_translation();
-    }
+
     let limit = machine.cycles() + START_CYCLES;
     // Stepping leaves the caller's stops alone.
     while machine.cycles() < limit {

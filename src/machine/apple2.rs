@@ -11,7 +11,9 @@ use super::language_card::LanguageCard;
 use super::rom::Rom;
 use super::switches::VideoSwitches;
 use super::text;
-use crate::cpu::{Access, Core, Cpu, Devices, HIGH_START, IO_START, Pause, Registers};
+use crate::cpu::{
+    Access, Core, Cpu, Devices, HIGH_START, IO_START, Pause, Registers, TranslationStatistics,
+};
 use crate::disk::Disk;
 
 /// The Monitor routine through which every Apple II+ ROM waits for a key.
@@ -79,7 +81,6 @@ pub struct Machine {
     pub(super) cpu: Cpu<Board>,
     stops: BTreeSet<u16>,
     rom: Rom,
-    core: Core,
 }
 
 impl Machine {
@@ -91,13 +92,14 @@ impl Machine {
             ..Board::default()
         };
         let mut cpu = Cpu::new(rom.bytes(), board, config.core);
+        let (board, memory) = cpu.hardware_mut();
+        board.connect(memory);
         cpu.set_trap(KEYIN, true);
         cpu.reset();
         Self {
             cpu,
             stops: BTreeSet::new(),
             rom: rom.clone(),
-            core: config.core,
         }
     }
 
@@ -168,24 +170,20 @@ impl Machine {
     /// Stops when a program, by PEEK, WAIT or machine code, finds no key. The ROM's own looks for
     /// Ctrl-C and Ctrl-S don't count.
     pub fn stop_on_poll(&mut self, on: bool) {
-        self.cpu.hardware_mut().0.probes.stop_on_poll = on;
+        let (board, memory) = self.cpu.hardware_mut();
+        board.probes.stop_on_poll = on;
+        board.show_latch(memory);
     }
 
-    /// Translates all the code that has run so far, and waits until that is done. The fast core does
-    /// this unasked and in the background; tests and benchmarks use this to know when it has.
+    /// Translates all the code that the fast core has seen run, hot or not. It translates what is hot
+    /// unasked; tests and benchmarks use this to know that it has.
     pub fn translate_now(&mut self) {
         self.cpu.translate_now();
     }
 
-    /// Makes the fast core learn afresh what is hot. Code that has had its day, such as a disk's boot,
-    /// would otherwise stay in the translation and slow what follows.
-    pub(crate) fn forget_translation(&mut self) {
-        let state = self.state();
-        self.cpu = Cpu::new(self.rom.bytes(), self.cpu.devices().clone(), self.core);
-        for &address in self.stops.iter().chain(&[KEYIN]) {
-            self.cpu.set_trap(address, true);
-        }
-        self.restore(&state);
+    /// What the fast core has done. All zeros on the reference core.
+    pub fn translation_statistics(&self) -> TranslationStatistics {
+        self.cpu.translation_statistics()
     }
 
     /// Presses RESET.
@@ -309,11 +307,11 @@ impl Machine {
         let cycle = self.cycles();
         let (board, memory) = self.cpu.hardware_mut();
         for (address, &value) in (address..=u16::MAX).zip(bytes) {
-            match memory.ram_mut().get_mut(usize::from(address)) {
-                Some(cell) => *cell = value,
-                None => board.write(Access { address, cycle }, value, memory),
+            if !memory.write_ram(address, value) {
+                board.write(Access { address, cycle }, value, memory);
             }
         }
+        memory.settle();
     }
 
     /// Its ROM.
@@ -353,15 +351,19 @@ impl Machine {
 
     /// This moment, to return to with [`Machine::restore`].
     pub fn state(&self) -> MachineState {
+        let mut board = Board {
+            probes: Default::default(),
+            ..self.cpu.devices().clone()
+        };
+        if let Some(card) = &mut board.language_card {
+            card.save_ram(self.cpu.memory());
+        }
         MachineState {
             registers: self.registers(),
             cycles: self.cycles(),
             jammed: self.cpu.is_jammed(),
             ram: self.memory()[..usize::from(IO_START)].to_vec(),
-            board: Board {
-                probes: Default::default(),
-                ..self.cpu.devices().clone()
-            },
+            board,
         }
     }
 
@@ -379,11 +381,10 @@ impl Machine {
             ..state.board.clone()
         };
         memory.ram_mut().copy_from_slice(&state.ram);
-        memory.set_latch(board.keyboard.latch());
-        match &board.language_card {
-            Some(card) => card.show(memory),
-            None => memory.show_rom(),
+        if let Some(card) = &mut board.language_card {
+            card.restore_ram(memory);
         }
+        board.connect(memory);
         // The state may date from just before the trap that offers KEYIN its key.
         if state.registers.pc == KEYIN {
             self.with_keyboard(Keyboard::begin_wait);

@@ -47,11 +47,34 @@ impl Board {
         change: impl FnOnce(&mut Keyboard) -> T,
     ) -> T {
         let result = change(&mut self.keyboard);
-        memory.set_latch(self.keyboard.latch());
+        self.show_latch(memory);
         result
     }
 
+    /// A look at the latch matters only if it would press a waiting key, or stop the machine.
+    pub fn show_latch(&self, memory: &mut Memory) {
+        let keyboard = &self.keyboard;
+        if keyboard.has_key() || keyboard.keys_pending() == 0 && !self.probes.stop_on_poll {
+            memory.set_quiet_latch(keyboard.latch());
+        } else {
+            memory.set_latch(keyboard.latch());
+        }
+    }
+
+    /// Brings memory into line with the switches and the keyboard.
+    pub fn connect(&self, memory: &mut Memory) {
+        memory.map_high(
+            self.language_card
+                .as_ref()
+                .map(LanguageCard::map)
+                .unwrap_or_default(),
+        );
+        memory.settle();
+        self.show_latch(memory);
+    }
+
     /// The effects that reads and writes share.
+    #[inline(always)]
     fn touch(&mut self, Access { address, cycle }: Access, is_read: bool, memory: &mut Memory) {
         match address {
             0xC010..=0xC01F => self.with_keyboard(memory, Keyboard::clear_strobe),
@@ -72,12 +95,14 @@ impl Board {
         }
     }
 
+    #[inline]
     fn floating_bus(&self, cycle: u64, memory: &Memory) -> u8 {
         memory.bytes()[usize::from(scanner::fetched_address(cycle, self.video))]
     }
 }
 
 impl Devices for Board {
+    #[inline]
     fn read(&mut self, access: Access, memory: &mut Memory) -> u8 {
         match (access.address, &mut self.disk_card) {
             (0xC0E0..=0xC0EF, Some(card)) => {
@@ -113,14 +138,15 @@ impl Devices for Board {
         if let (0xC0E0..=0xC0EF, Some(card)) = (access.address, &mut self.disk_card) {
             card.access(access, Some(value));
         } else if (0xC100..HIGH_START).contains(&access.address) {
+            // A card may read any memory.
+            memory.settle();
             self.write_card(access.address, value, memory);
         } else if access.address < HIGH_START {
             self.touch(access, false, memory);
-        } else if let Some(card) = &mut self.language_card {
-            card.write(access.address, value, memory);
         }
     }
 
+    #[inline]
     fn wants_pause(&mut self) -> bool {
         std::mem::take(&mut self.probes.polled_in_vain)
     }

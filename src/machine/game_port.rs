@@ -24,6 +24,7 @@ impl GamePort {
     }
 
     /// Bit 7 of $C060-$C06F.
+    #[inline]
     pub fn input(&self, address: u16, cycle: u64) -> bool {
         match usize::from(address & 7) {
             0 => false,

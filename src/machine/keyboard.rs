@@ -24,8 +24,13 @@ impl Keyboard {
         self.awaited
     }
 
+    /// Whether a key is in the latch.
+    pub fn has_key(&self) -> bool {
+        self.latch & STROBE != 0
+    }
+
     pub fn keys_pending(&self) -> usize {
-        self.typed_ahead.len() + usize::from(self.latch & STROBE != 0)
+        self.typed_ahead.len() + usize::from(self.has_key())
     }
 
     pub fn press(&mut self, key: u8) {
@@ -50,12 +55,12 @@ impl Keyboard {
 
     /// Presses the next key unless one is in the latch. Returns whether one is there now.
     pub fn offer_key(&mut self) -> bool {
-        if self.latch & STROBE == 0
+        if !self.has_key()
             && let Some(key) = self.typed_ahead.pop_front()
         {
             self.press(key);
         }
-        self.latch & STROBE != 0
+        self.has_key()
     }
 
     /// The ROM is about to wait for a key. Returns whether a wait has just begun.

@@ -2,13 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::cpu::{HIGH_START, Memory};
-
-const BANK_SIZE: usize = 0x1000;
+use crate::cpu::{HIGH_RAM_SIZE, HighMap, Memory};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct LanguageCard {
-    /// Bank 1, bank 2, then the common 8K.
+    /// In a saved state: bank 1, bank 2, then the common 8K. A running machine has them in its `Memory`.
     ram: Vec<u8>,
     bank2: bool,
     readable: bool,
@@ -20,7 +18,7 @@ pub(super) struct LanguageCard {
 impl Default for LanguageCard {
     fn default() -> Self {
         Self {
-            ram: vec![0; 4 * BANK_SIZE],
+            ram: Vec::new(),
             bank2: true,
             readable: false,
             writable: true,
@@ -31,42 +29,38 @@ impl Default for LanguageCard {
 
 impl LanguageCard {
     /// An access to $C080-$C08F.
+    #[inline(always)]
     pub fn touch(&mut self, address: u16, is_read: bool, memory: &mut Memory) {
         let odd = address & 1 != 0;
-        self.writable = odd && (self.writable || is_read && self.primed);
+        self.writable = odd & (self.writable | is_read & self.primed);
         self.primed = odd && is_read;
-        let selected = (address & 8 == 0, matches!(address & 3, 0 | 3));
-        if selected != (self.bank2, self.readable) {
-            (self.bank2, self.readable) = selected;
-            self.show(memory);
+        (self.bank2, self.readable) = (address & 8 == 0, matches!(address & 3, 0 | 3));
+        memory.map_high(self.map());
+    }
+
+    /// What the switches select.
+    #[inline(always)]
+    pub fn map(&self) -> HighMap {
+        HighMap {
+            reads_ram: self.readable,
+            writes_ram: self.writable,
+            second_bank: self.bank2,
         }
     }
 
-    /// A write to high memory.
-    pub fn write(&mut self, address: u16, value: u8, memory: &mut Memory) {
-        if !self.writable {
-            return;
-        }
-        let offset = usize::from(address - HIGH_START);
-        let in_bank1 = offset < BANK_SIZE && !self.bank2;
-        self.ram[if in_bank1 { offset } else { offset + BANK_SIZE }] = value;
-        if self.readable {
-            memory.high_ram_mut()[offset] = value;
-        }
+    /// Takes a copy of the RAM, to be saved.
+    pub fn save_ram(&mut self, memory: &Memory) {
+        self.ram = memory.high_ram();
     }
 
-    /// Makes high memory show what the switches select.
-    pub fn show(&self, memory: &mut Memory) {
-        if !self.readable {
-            return memory.show_rom();
-        }
-        let (bank, common) = memory.high_ram_mut().split_at_mut(BANK_SIZE);
-        bank.copy_from_slice(&self.ram[usize::from(self.bank2) * BANK_SIZE..][..BANK_SIZE]);
-        common.copy_from_slice(&self.ram[2 * BANK_SIZE..]);
+    /// Hands over the RAM that was saved.
+    pub fn restore_ram(&mut self, memory: &mut Memory) {
+        let ram = std::mem::take(&mut self.ram);
+        memory.set_high_ram(ram[..].try_into().expect("the card is whole"));
     }
 
     /// Whether a card read from outside has the right amount of RAM.
     pub fn is_whole(&self) -> bool {
-        self.ram.len() == 4 * BANK_SIZE
+        self.ram.len() == HIGH_RAM_SIZE
     }
 }

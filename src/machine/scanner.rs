@@ -4,30 +4,51 @@ use super::clock::{CYCLES_PER_FRAME, CYCLES_PER_LINE};
 use super::switches::VideoSwitches;
 
 const BLANKING_CYCLES: u16 = 25;
+/// In a place, bits for the beam being in horizontal blanking, and in the four rows of mixed text.
+const BLANKING: u16 = 0x2000;
+const TEXT_ROWS: u16 = 0x8000;
 
-pub(super) fn fetched_address(cycle: u64, switches: VideoSwitches) -> u16 {
-    let in_frame = cycle % CYCLES_PER_FRAME;
-    let (line, position) = (
-        (in_frame / CYCLES_PER_LINE) as u16,
-        (in_frame % CYCLES_PER_LINE) as u16,
-    );
+/// For each cycle of a frame, the offset in a hi-res page. Its low ten bits are that in a text page.
+static PLACES: [u16; CYCLES_PER_FRAME as usize] = {
+    let mut places = [0; CYCLES_PER_FRAME as usize];
+    let mut cycle = 0;
+    while cycle < CYCLES_PER_FRAME {
+        places[cycle as usize] = place(
+            (cycle / CYCLES_PER_LINE) as u16,
+            (cycle % CYCLES_PER_LINE) as u16,
+        );
+        cycle += 1;
+    }
+    places
+};
+
+const fn place(line: u16, position: u16) -> u16 {
     let horizontal = position.saturating_sub(1);
     let vertical = if line < 256 { line } else { line - 6 };
-    let offset = horizontal % 8
+    horizontal % 8
         + 8 * ((13 + horizontal / 8 + 5 * (vertical / 64)) % 16)
-        + 128 * (vertical / 8 % 8);
+        + 128 * (vertical / 8 % 8)
+        + 0x400 * (vertical % 8)
+        + if position < BLANKING_CYCLES {
+            BLANKING
+        } else {
+            0
+        }
+        + if vertical & 0xA0 == 0xA0 {
+            TEXT_ROWS
+        } else {
+            0
+        }
+}
+
+#[inline]
+pub(super) fn fetched_address(cycle: u64, switches: VideoSwitches) -> u16 {
+    let place = PLACES[(cycle % CYCLES_PER_FRAME) as usize];
     let page = 1 + u16::from(switches.page2);
-    let in_text_rows = switches.mixed && vertical & 0xA0 == 0xA0;
-    if switches.hires && !switches.text && !in_text_rows {
-        0x2000 * page + 0x400 * (vertical % 8) + offset
+    if switches.hires && !switches.text && !(switches.mixed && place & TEXT_ROWS != 0) {
+        0x2000 * page + place % 0x2000
     } else {
-        0x400 * page
-            + offset
-            + if position < BLANKING_CYCLES {
-                0x1000
-            } else {
-                0
-            }
+        0x400 * page + place % 0x400 + 0x1000 * u16::from(place & BLANKING != 0)
     }
 }
 

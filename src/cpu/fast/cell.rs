@@ -1,11 +1,16 @@
 //! The bytes and flags whose values the translation tracks: page zero and the registers.
 
+use std::mem::offset_of;
+
+use crate::cpu::memory::Block;
+use crate::cpu::modes::Modes;
 use crate::cpu::{Registers, flag};
 
-/// Where the registers lie in the memory block while translated code isn't holding them.
-const HOME: usize = 0x10000;
-pub(super) const STACK_POINTER_HOME: usize = HOME + 8;
-pub(super) const PC_HOME: usize = HOME + 10;
+/// Where the registers lie in the block while translated code isn't holding them.
+const HOME: usize = offset_of!(Block, cells);
+pub(super) const STACK_POINTER_HOME: usize = offset_of!(Block, stack_pointer);
+pub(super) const BUDGET_HOME: usize = offset_of!(Block, budget);
+pub(super) const PC_HOME: usize = offset_of!(Block, pc);
 
 /// A place with a home in the memory block, which translated code may keep in a host register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -91,32 +96,31 @@ impl RegisterSet {
     }
 }
 
-/// Puts the registers in their homes. The decimal flag must be clear.
+/// Puts the registers in their homes.
 #[inline(always)]
-pub(super) fn deposit(block: &mut [u8], registers: Registers) {
-    let Registers { pc, a, x, y, s, p } = registers;
-    block[HOME..][..8].copy_from_slice(&[a, x, y, p, !p & flag::ZERO, p, p >> 6, p >> 2]);
-    block[STACK_POINTER_HOME] = s;
-    block[PC_HOME..][..2].copy_from_slice(&pc.to_le_bytes());
+pub(super) fn deposit(block: &mut Block, Registers { pc, a, x, y, s, p }: Registers) {
+    block.cells = [a, x, y, p, !p & flag::ZERO, p, p >> 6, p >> 2];
+    (block.stack_pointer, block.pc) = (s, pc.to_le_bytes());
+    block.modes = block.modes.without(Modes::DECIMAL) | Modes(p) & Modes::DECIMAL;
 }
 
 /// Takes the registers from their homes.
 #[inline(always)]
-pub(super) fn collect(block: &[u8]) -> Registers {
-    let read = |cell: Cell| block[cell.home()];
+pub(super) fn collect(block: &Block) -> Registers {
+    let read = |cell: Cell| block.cells[cell.home() - HOME];
     let p = read(Cell::SIGN) & flag::NEGATIVE
         | (read(Cell::OVERFLOW) & 1) << 6
+        | (block.modes & Modes::DECIMAL).0
         | (read(Cell::INTERRUPT) & 1) << 2
         | u8::from(read(Cell::RESULT) == 0) << 1
         | read(Cell::CARRY) & 1
         | flag::UNUSED;
-    let pc = u16::from_le_bytes([block[PC_HOME], block[PC_HOME + 1]]);
     Registers {
-        pc,
+        pc: u16::from_le_bytes(block.pc),
         a: read(Cell::A),
         x: read(Cell::X),
         y: read(Cell::Y),
-        s: block[STACK_POINTER_HOME],
+        s: block.stack_pointer,
         p,
     }
 }

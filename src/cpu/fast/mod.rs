@@ -1,124 +1,138 @@
 //! The fast core: hot 6502 code translated to host code with Cranelift.
 //!
-//! The reference core runs whatever has no translation and logs it. From the logs, a `translator`
-//! keeps a `profile` and decides when to translate; `plan` turns the profile into a graph, `emit`
-//! turns the graph into one function, a `backend` compiles that, and `code` calls it. Nothing here knows any particular
-//! ROM or program.
+//! The reference core runs whatever has no translation, and a `sampler` traces some of that. From the
+//! traces a `translator` keeps a `profile`, and its `policy` decides when to translate a `selection` of it. `plan`
+//! turns the profile into a graph, `emit` turns the graph into one function, a `backend` compiles that,
+//! and the result is a `unit`. Nothing here knows any particular ROM or program.
 
 #[allow(unsafe_code)]
 mod backend;
-mod cell;
 #[allow(unsafe_code)]
-mod code;
+mod calls;
+mod cell;
+mod dispatch;
 #[cfg(feature = "jit")]
 mod emit;
 mod instruction;
-mod log;
 mod plan;
+mod policy;
 mod profile;
+mod sampler;
+mod selection;
+mod statistics;
 mod translator;
+#[allow(unsafe_code)]
+mod unit;
 
 use std::sync::Arc;
 
-use super::address_set::AddressSet;
-use super::{Memory, Registers};
-use code::Code;
-pub(super) use log::Event;
-use log::Log;
+use super::address_space::Devices;
+use super::interpreter::Interpreter;
+use super::memory::HIGH_SIZE;
+use super::processor::Pause;
+use super::stops::Stops;
+use dispatch::Dispatcher;
+use sampler::Sampler;
+pub use statistics::TranslationStatistics;
+use translator::Translator;
 pub use translator::translation_failure;
-use translator::{Advice, Translator};
 
-/// Getting into and out of translated code takes about as long as interpreting this many cycles.
-const ENTRY_COST: i64 = 6;
-/// Cycles for which the fast core stands aside when it has been no help.
-const REST: u64 = 500_000;
+/// After a cycle limit, the way back into translated code is no sign of anything missing if it is this short.
+const RESUMING_CYCLES: u64 = 200;
 
-/// One processor's use of a translator, for one state of high memory: ROM, or RAM.
-pub(super) struct FastCore {
-    translator: Arc<Translator>,
-    code: Option<Arc<Code>>,
-    log: Log,
-    /// Cycles saved from interpretation since the log began.
-    gain: i64,
-    surveyed: usize,
+/// One processor's use of a translator.
+#[derive(Clone)]
+pub(super) struct FastCore<D> {
+    translator: Arc<Translator<D>>,
+    dispatcher: Dispatcher<D>,
+    sampler: Sampler,
+    translated_cycles: u64,
+    met_limit: bool,
 }
 
-impl FastCore {
-    /// `rom` is all 64K of memory if high memory is ROM, whose bytes the translation may rely on.
-    pub fn new(rom: Option<&[u8; 0x10000]>) -> Self {
+impl<D: Devices> FastCore<D> {
+    pub fn new(rom: Arc<[u8; HIGH_SIZE]>) -> Self {
         Self {
             translator: Arc::new(Translator::new(rom)),
-            code: None,
-            log: Log::new(),
-            gain: 0,
-            surveyed: 0,
+            dispatcher: Dispatcher::default(),
+            sampler: Sampler::default(),
+            translated_cycles: 0,
+            met_limit: false,
         }
     }
 
-    /// Whether there is a translation that can be entered at `pc`.
-    #[inline(always)]
-    pub fn has_entry(&self, pc: u16, at_trap: bool) -> bool {
-        self.code
-            .as_ref()
-            .is_some_and(|code| code.has_entry(pc, at_trap))
+    /// Executes at least one instruction, and stops by cycle `until` or at a trap.
+    #[inline]
+    pub fn advance(&mut self, cpu: &mut Interpreter<D>, until: u64) -> Option<Pause> {
+        let start = cpu.chip.cycles;
+        let budget = (until - start).saturating_sub(plan::OVERRUN.cast_unsigned());
+        if budget == 0 {
+            self.met_limit = true;
+            return cpu.run(until, None);
+        }
+        let mut left_translation = false;
+        if self.dispatcher.has_entry(cpu.chip.pc) && !self.sampler.traces_everything() {
+            let crossings = self
+                .dispatcher
+                .run(cpu, budget.min(self.sampler.cycles_to_report()));
+            let spent = cpu.chip.cycles - start;
+            self.translated_cycles += spent;
+            self.sampler.note_translated(spent, crossings);
+            if cpu.space.take_pause() {
+                return Some(Pause::Device);
+            }
+            self.report_if_due(&cpu.stops);
+            if spent > 0 && (spent > budget || cpu.stops.traps.contains(cpu.chip.pc)) {
+                self.met_limit = false;
+                return None;
+            }
+            left_translation = spent > 0;
+        }
+        let marks = self.dispatcher.marks();
+        if std::mem::take(&mut self.met_limit) && !left_translation {
+            return cpu.run(until.min(start + RESUMING_CYCLES), Some(marks));
+        }
+        let pause = self.sampler.interpret(cpu, until, marks, left_translation);
+        self.report_if_due(&cpu.stops);
+        pause
     }
 
-    /// Runs translated code for less than `cycles`, if it can. Returns the registers then and the cycles used.
-    #[inline(always)]
-    pub fn run(
-        &mut self,
-        registers: Registers,
-        memory: &mut Memory,
-        cycles: u64,
-    ) -> Option<(Registers, u64)> {
-        let (registers, spent) = self.code.as_ref()?.run(registers, memory, cycles)?;
-        self.gain += spent.cast_signed() - ENTRY_COST;
-        Some((registers, spent))
-    }
-
-    /// Notes an instruction that the reference core has executed. May ask to be left out for some
-    /// cycles, so that a program which it can't speed up, such as a decimal loop, isn't slowed either.
-    #[inline(always)]
-    pub fn record(&mut self, event: Event, traps: &AddressSet) -> Option<u64> {
-        if self.log.add(event) {
-            self.report(traps)
-        } else {
-            None
+    #[inline]
+    fn report_if_due(&mut self, stops: &Stops) {
+        if self.sampler.has_report() {
+            self.report(stops);
         }
     }
 
-    /// Hands the log to the translator, and takes its current translation.
     #[cold]
-    fn report(&mut self, traps: &AddressSet) -> Option<u64> {
-        let Advice { code, is_settled } =
-            self.translator.review(&self.log, &mut self.surveyed, traps);
-        let was_no_help = std::mem::take(&mut self.gain) < self.log.length as i64;
-        let is_unchanged = code.as_ref().map(Arc::as_ptr) == self.code.as_ref().map(Arc::as_ptr);
-        self.code = code;
-        self.log.clear();
-        (is_settled && is_unchanged && was_no_help).then_some(REST)
+    fn report(&mut self, stops: &Stops) {
+        let advice = self.translator.review(self.sampler.report(), stops);
+        self.sampler
+            .restart(advice.as_ref().map(|advice| advice.sampling));
+        if let Some(advice) = advice {
+            self.dispatcher.adopt(advice.units, stops);
+        }
     }
 
-    /// Translates everything that has run so far, and waits for the result.
-    pub fn translate_now(&mut self, traps: &AddressSet) {
-        self.code = self.translator.translate_now(&self.log, traps);
-        self.log.clear();
+    /// Translates everything that has been seen to run.
+    pub fn translate_now(&mut self, stops: &Stops) {
+        self.report(stops);
+        self.dispatcher
+            .adopt(self.translator.translate_now(stops), stops);
     }
 
-    /// Gives up a translation that would run past a new trap.
-    pub fn trap_added(&mut self, address: u16) {
-        self.code.take_if(|code| code.covered().contains(address));
+    pub fn trap_changed(&mut self, address: u16, on: bool) {
+        self.dispatcher.trap_changed(address, on);
     }
-}
 
-impl Clone for FastCore {
-    fn clone(&self) -> Self {
-        Self {
-            translator: self.translator.clone(),
-            code: self.code.clone(),
-            log: Log::new(),
-            gain: 0,
-            surveyed: 0,
+    pub fn stops_changed(&mut self, stops: &Stops) {
+        self.dispatcher.check_stops(stops);
+    }
+
+    pub fn statistics(&self) -> TranslationStatistics {
+        TranslationStatistics {
+            translated_cycles: self.translated_cycles,
+            ..self.translator.statistics()
         }
     }
 }

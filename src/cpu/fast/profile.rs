@@ -1,155 +1,180 @@
 //! What the program has been seen to do: which instructions ran, how often, and where they led.
 
-use super::instruction::{self, Instruction};
-use super::log::{Event, Log};
-use crate::cpu::address_set::AddressSet;
+use super::sampler::Event;
+use crate::cpu::memory::{ADDRESSES, HIGH_START};
+use crate::cpu::modes::Modes;
+use crate::cpu::opcodes::{self, Mode};
 
-/// Different opcodes remembered at one address, for code that is rewritten or loaded over.
-const MAX_VARIANTS: usize = 4;
+/// Different instructions remembered at one address, for code that is rewritten or loaded over.
+const MAX_VARIANTS: usize = 8;
 /// Destinations remembered for one return or indirect jump.
-const MAX_TARGETS: usize = 256;
+const MAX_TARGETS: usize = 64;
 
-/// One opcode at one address.
-#[derive(Clone)]
-pub(super) struct Site {
-    pub pc: u16,
-    pub bytes: [u8; 3],
-    length: u8,
-    /// Bit n is set if byte n has been seen to change.
-    pub rewritten: u8,
+pub(super) type SiteId = u32;
+
+/// Which sites have run straight after one, at the next address.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Followers {
+    #[default]
+    None,
+    One(SiteId),
+    Several,
+}
+
+/// What a site has done lately.
+#[derive(Default)]
+pub(super) struct Activity {
+    /// About how often it ran.
     pub count: u64,
     /// Where it went other than to the next instruction, and how often.
     pub targets: Vec<(u16, u64)>,
-    pub touched_devices: bool,
-    /// The last translation had all there is to know about it.
-    known: bool,
+    pub followers: Followers,
+    /// Control has come to it by a way that translated code can't take.
+    pub needs_entry: bool,
+}
+
+/// One opcode at one address. A branch has a site for each distance.
+pub(super) struct Site {
+    pub id: SiteId,
+    pub pc: u16,
+    pub bytes: [u8; 3],
+    pub in_rom: bool,
+    length: u8,
+    /// The bits of `bytes` that tell it from its variants.
+    identity: u32,
+    /// Bit n is set if byte n has been seen to change.
+    pub rewritten: u8,
+    pub detoured: bool,
+    pub in_decimal: bool,
+    pub lately: Activity,
+    /// The variant that was first seen before it.
+    older: Option<SiteId>,
+}
+
+fn packed([opcode, low, high]: [u8; 3]) -> u32 {
+    u32::from_le_bytes([opcode, low, high, 0])
 }
 
 impl Site {
-    fn new(event: Event) -> Self {
-        let (pc, bytes) = (event.pc(), event.bytes());
-        let length = instruction::length(bytes[0]) as u8;
+    fn new(id: SiteId, older: Option<SiteId>, event: &Event) -> Self {
+        let (_, mode) = opcodes::decode(event.bytes[0]);
         Self {
-            pc,
-            bytes,
-            length,
+            id,
+            pc: event.pc,
+            bytes: event.bytes,
+            in_rom: event.in_rom,
+            length: mode.length() as u8,
+            identity: if mode == Mode::Relative { 0xFFFF } else { 0xFF },
             rewritten: 0,
-            count: 0,
-            targets: Vec::new(),
-            touched_devices: false,
-            known: false,
+            detoured: false,
+            in_decimal: false,
+            lately: Activity::default(),
+            older,
         }
     }
 
-    fn record(&mut self, event: Event, count: u64) {
-        self.count += count;
-        for index in 1..usize::from(self.length) {
-            if event.bytes()[index] != self.bytes[index] && self.rewritten >> index & 1 == 0 {
-                self.rewritten |= 1 << index;
-                self.known = false;
+    pub fn end(&self) -> u16 {
+        self.pc.wrapping_add(self.length.into())
+    }
+
+    fn matches(&self, event: &Event) -> bool {
+        (packed(self.bytes) ^ packed(event.bytes)) & self.identity == 0
+            && self.in_rom == event.in_rom
+    }
+
+    fn record(&mut self, event: &Event, weight: u64) {
+        let changed = |index: usize| u8::from(event.bytes[index] != self.bytes[index]) << index;
+        self.rewritten |= (changed(1) | changed(2)) & ((1 << self.length) - 1);
+        self.detoured |= event.detoured;
+        self.in_decimal |= event.modes.meets(Modes::DECIMAL);
+        self.lately.count += weight;
+        self.lately.needs_entry |= event.left_translation;
+        if event.next != self.end() {
+            let targets = &mut self.lately.targets;
+            if let Some(place) = targets.iter().position(|target| target.0 == event.next) {
+                targets[place].1 += weight;
+                // Common targets drift to the front, where the search finds them soonest.
+                targets.swap(place, place / 2);
+            } else if targets.len() < MAX_TARGETS {
+                targets.push((event.next, weight));
             }
         }
-        if event.touched_devices() && !self.touched_devices {
-            (self.touched_devices, self.known) = (true, false);
-        }
-        if event.next() != self.pc.wrapping_add(self.length.into()) {
-            self.record_target(event.next(), count);
-        }
-    }
-
-    fn record_target(&mut self, target: u16, count: u64) {
-        if let Some(place) = self.targets.iter().position(|&(known, _)| known == target) {
-            self.targets[place].1 += count;
-            // Common targets drift to the front, where the search finds them soonest.
-            self.targets.swap(place, place / 2);
-        } else if self.targets.len() < MAX_TARGETS {
-            self.targets.push((target, count));
-            self.known = false;
-        }
-    }
-
-    pub fn decode(&self, high_is_rom: bool) -> Option<Instruction> {
-        Instruction::decode(self.pc, self.bytes, self.rewritten, high_is_rom)
     }
 }
 
 /// Every site seen so far.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Profile {
-    /// For each address, 1 more than its place in `variants`, or 0.
-    places: Vec<u32>,
-    variants: Vec<Vec<Site>>,
+    pub sites: Vec<Site>,
+    /// For each address, 1 more than its newest site, or 0.
+    newest: Vec<SiteId>,
+    /// The states of high memory that have been seen.
+    pub modes: Modes,
 }
 
 impl Profile {
-    /// Adds the events, and counts those that a new translation could do more for.
-    pub fn record(&mut self, log: &Log, traps: &AddressSet) -> usize {
-        self.places.resize(0x10000, 0);
-        let mut news = 0;
-        for &(event, count) in &log.events {
-            let site = self.site_for(event);
-            site.record(event, count as u64);
-            if !site.known && !traps.contains(event.pc()) {
-                news += count;
+    /// Adds a trace, each of whose events stands for `weight` executions.
+    pub fn record(&mut self, events: &[Event], weight: u64) {
+        if self.newest.is_empty() {
+            self.newest = vec![0; ADDRESSES];
+        }
+        let mut last: Option<(usize, &Event)> = None;
+        for event in events {
+            let id = self.site_for(event);
+            self.sites[id as usize].record(event, weight);
+            self.modes |= event.modes & Modes::HIGH;
+            if let Some((before, earlier)) = last.filter(|_| !event.left_translation) {
+                // Code in switched RAM can't run until the switch has been made good.
+                let switched_to = |event: &Event| {
+                    event.pc >= HIGH_START && !event.in_rom && event.modes.meets(Modes::STALE)
+                };
+                self.sites[id as usize].lately.needs_entry |=
+                    switched_to(event) && !switched_to(earlier);
+                let before = &mut self.sites[before];
+                if before.end() == event.pc && before.lately.followers != Followers::One(id) {
+                    let followers = &mut before.lately.followers;
+                    *followers = if *followers == Followers::None {
+                        Followers::One(id)
+                    } else {
+                        Followers::Several
+                    };
+                }
             }
-        }
-        news
-    }
-
-    fn site_for(&mut self, event: Event) -> &mut Site {
-        let place = &mut self.places[usize::from(event.pc())];
-        if *place == 0 {
-            self.variants.push(Vec::new());
-            *place = self.variants.len() as u32;
-        }
-        let variants = &mut self.variants[*place as usize - 1];
-        let found = variants
-            .iter()
-            .position(|site| site.bytes[0] == event.bytes()[0]);
-        let index = found.unwrap_or_else(|| {
-            if variants.len() == MAX_VARIANTS {
-                variants.remove(0);
-            }
-            variants.push(Site::new(event));
-            variants.len() - 1
-        });
-        &mut variants[index]
-    }
-
-    /// The sites at an address, oldest first.
-    pub fn at(&self, pc: u16) -> &[Site] {
-        match self.places.get(usize::from(pc)) {
-            None | Some(0) => &[],
-            Some(&place) => &self.variants[place as usize - 1],
+            last = Some((id as usize, event));
         }
     }
 
-    pub fn sites(&self) -> impl Iterator<Item = &Site> {
-        self.variants.iter().flatten()
+    fn variants(&self, pc: u16) -> impl Iterator<Item = &Site> {
+        let site = |id: Option<SiteId>| id.map(|id| &self.sites[id as usize]);
+        std::iter::successors(
+            site(self.newest[usize::from(pc)].checked_sub(1)),
+            move |last| site(last.older),
+        )
     }
 
-    /// How many addresses have been executed.
-    pub fn size(&self) -> usize {
-        self.variants.len()
-    }
-
-    /// Notes that a translation is being made from the profile as it stands, without the traps.
-    pub fn mark_translated(&mut self, traps: &AddressSet) {
-        for site in self.variants.iter_mut().flatten() {
-            site.known = !traps.contains(site.pc);
+    fn site_for(&mut self, event: &Event) -> SiteId {
+        if let Some(site) = self.variants(event.pc).find(|site| site.matches(event)) {
+            return site.id;
         }
+        let is_full = self.variants(event.pc).count() == MAX_VARIANTS;
+        let coldest = self
+            .variants(event.pc)
+            .min_by_key(|site| (site.lately.count, site.id));
+        if let Some(&Site { id, older, .. }) = coldest.filter(|_| is_full) {
+            self.sites[id as usize] = Site::new(id, older, event);
+            return id;
+        }
+        let id = self.sites.len() as SiteId;
+        let older =
+            std::mem::replace(&mut self.newest[usize::from(event.pc)], id + 1).checked_sub(1);
+        self.sites.push(Site::new(id, older, event));
+        id
     }
 
-    /// Scales the counts down to about `total`, so that what the program does next weighs more.
-    pub fn age(&mut self, total: u64) {
-        let divisor = self.sites().map(|site| site.count).sum::<u64>() / total + 1;
-        for site in self.variants.iter_mut().flatten() {
-            let fell_through = site.count - site.targets.iter().map(|target| target.1).sum::<u64>();
-            site.targets
-                .iter_mut()
-                .for_each(|target| target.1 = target.1.div_ceil(divisor));
-            site.count = fell_through.div_ceil(divisor)
-                + site.targets.iter().map(|target| target.1).sum::<u64>();
+    /// Forgets what ran lately, but not what each instruction is like.
+    pub fn forget_activity(&mut self) {
+        for site in &mut self.sites {
+            site.lately = Activity::default();
         }
     }
 }

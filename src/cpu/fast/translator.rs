@@ -1,172 +1,180 @@
-//! When to translate. One translator serves a machine and all its clones, on any thread.
+//! One translator serves a machine and all its clones, on any thread.
 //!
-//! Translating everything again is worth it once about as much time has gone on interpreting code
-//! that the translation lacks. It happens on another thread while the machine runs on.
+//! The machine whose report makes a translation due makes it, since interpreting meanwhile would take
+//! as much of the host again for little progress. The other machines run on.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::thread;
 
-use super::code::Code;
-use super::log::Log;
+use super::backend::Failure;
+use super::dispatch::Units;
 use super::plan::Plan;
+use super::policy::Policy;
 use super::profile::Profile;
-use crate::cpu::address_set::AddressSet;
+use super::sampler::{Report, Sampling};
+use super::selection::Selection;
+use super::statistics::TranslationStatistics;
+use super::unit::Unit;
+use crate::cpu::address_space::Devices;
+use crate::cpu::memory::HIGH_SIZE;
+use crate::cpu::stops::Stops;
 
-/// Instructions that one machine interprets in a row before a translation, to learn what is hot now.
-const SURVEY_LENGTH: usize = 600_000;
-/// Clones that run side by side repeat each other, so it takes this many to end a survey between them.
-const SHARED_SURVEY_LENGTH: usize = 8 * SURVEY_LENGTH;
-/// Surveying and translating an instruction take about as long as interpreting this many.
-const TRANSLATION_COST: usize = 2500;
-/// Meeting something that the translation lacks costs about this many interpreted instructions.
-const DETOUR_LENGTH: usize = 12;
-/// After this many interpreted instructions with nothing new among them, none is expected.
-const QUIET_LENGTH: usize = 50_000;
+const NO_SAMPLING: Sampling = Sampling {
+    stride: 1 << 40,
+    is_survey: false,
+};
 
 static FAILURE: OnceLock<String> = OnceLock::new();
 
-/// Why this host can't run generated code, once the fast core has found that it can't.
-/// Machines then run on the reference core.
+/// Why code could not be translated, once that has happened: usually, that this host can't run generated
+/// code. The machine's code that has no translation then stays with the reference core.
 pub fn translation_failure() -> Option<&'static str> {
     FAILURE.get().map(String::as_str)
 }
 
-enum Phase {
-    /// Machines interpret at most this many more instructions, to refresh the profile.
-    Surveying(usize),
-    Translating,
-    /// Machines use the translation, and have wasted this many instructions for want of a better.
-    Running(usize),
+/// The answer to a machine's report.
+pub(super) struct Advice<D> {
+    pub units: Option<Arc<Units<D>>>,
+    pub sampling: Sampling,
 }
 
-struct Shared {
+/// What has been translated.
+struct Output<D> {
+    units: Option<Arc<Units<D>>>,
+    statistics: TranslationStatistics,
+    has_failed: bool,
+}
+
+struct Shared<D> {
     profile: Profile,
-    phase: Phase,
-    code: Option<Arc<Code>>,
-    /// Instructions logged since anything new.
-    quiet_for: usize,
+    policy: Policy,
+    output: Output<D>,
 }
 
-/// The answer to a machine's log.
-pub(super) struct Advice {
-    /// The translation to use from now on.
-    pub code: Option<Arc<Code>>,
-    /// More logs are of little use for now: they bring nothing new, or a translation is under way.
-    pub is_settled: bool,
+pub(super) struct Translator<D> {
+    rom: Arc<[u8; HIGH_SIZE]>,
+    shared: Mutex<Shared<D>>,
 }
 
-pub(super) struct Translator {
-    rom: Option<Box<[u8; 0x10000]>>,
-    shared: Mutex<Shared>,
-}
-
-impl Translator {
-    pub fn new(rom: Option<&[u8; 0x10000]>) -> Self {
+impl<D: Devices> Translator<D> {
+    pub fn new(rom: Arc<[u8; HIGH_SIZE]>) -> Self {
+        let output = Output {
+            units: None,
+            statistics: TranslationStatistics::default(),
+            has_failed: false,
+        };
         let shared = Shared {
             profile: Profile::default(),
-            phase: Phase::Surveying(SHARED_SURVEY_LENGTH),
-            code: None,
-            quiet_for: 0,
+            policy: Policy::default(),
+            output,
         };
         Self {
-            rom: rom.map(|memory| Box::new(*memory)),
+            rom,
             shared: Mutex::new(shared),
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, Shared> {
+    fn lock(&self) -> MutexGuard<'_, Shared<D>> {
         self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// `surveyed` is the machine's own count of instructions in the current survey.
-    pub fn review(self: &Arc<Self>, log: &Log, surveyed: &mut usize, traps: &AddressSet) -> Advice {
-        let mut shared = self.lock();
-        let usable = shared
-            .code
-            .clone()
-            .filter(|code| !code.covered().intersects(traps));
-        let news = shared.profile.record(log, traps);
-        shared.quiet_for = if news > 0 {
-            0
+    pub fn statistics(&self) -> TranslationStatistics {
+        self.lock().output.statistics
+    }
+
+    /// `None` if it is busy with another machine.
+    pub fn review(
+        &self,
+        (report, sampling): (&Report, Sampling),
+        stops: &Stops,
+    ) -> Option<Advice<D>> {
+        let Shared {
+            profile,
+            policy,
+            output,
+        } = &mut *self.shared.try_lock().ok()?;
+        if !output.has_failed
+            && policy.note(report, sampling, profile)
+            && let Some(selection) = policy.select(profile)
+        {
+            let (sites, before) = (selection.size(), output.statistics.instructions);
+            self.translate(selection, profile, stops, output);
+            policy.translated(
+                sites,
+                (output.statistics.instructions - before) as usize,
+                profile,
+            );
+        }
+        let sampling = if output.has_failed {
+            NO_SAMPLING
         } else {
-            shared.quiet_for + log.length
+            policy.sampling()
         };
-        match shared.phase {
-            Phase::Surveying(left) if left > log.length && *surveyed < SURVEY_LENGTH => {
-                *surveyed += log.length;
-                shared.phase = Phase::Surveying(left - log.length);
-                return Advice {
-                    code: None,
-                    is_settled: false,
-                };
-            }
-            Phase::Surveying(_) => {
-                shared.phase = Phase::Translating;
-                let profile = shared.snapshot(traps);
-                drop(shared);
-                self.translate_in_background(profile, traps.clone());
-                shared = self.lock();
-            }
-            Phase::Translating => {}
-            Phase::Running(wasted) => {
-                let detours = if usable.is_some() {
-                    log.length.min(news * DETOUR_LENGTH)
-                } else {
-                    log.length
-                };
-                shared.phase = Phase::Running(wasted + detours);
-                if wasted > SURVEY_LENGTH.max(shared.profile.size() * TRANSLATION_COST) {
-                    shared.profile.age(SURVEY_LENGTH as u64 / 4);
-                    shared.phase = Phase::Surveying(SHARED_SURVEY_LENGTH);
+        Some(Advice {
+            units: output.units.clone(),
+            sampling,
+        })
+    }
+
+    pub fn translate_now(&self, stops: &Stops) -> Option<Arc<Units<D>>> {
+        let Shared {
+            profile,
+            policy,
+            output,
+        } = &mut *self.lock();
+        self.translate(policy.select_all(profile), profile, stops, output);
+        output.units.clone()
+    }
+
+    fn translate(
+        &self,
+        selection: Selection,
+        profile: &Profile,
+        stops: &Stops,
+        output: &mut Output<D>,
+    ) {
+        for sites in &selection.parts {
+            let made = attempt(|| {
+                let plan = Plan::new(profile, sites, selection.future, stops);
+                let unit = Unit::new(&plan, &self.rom)?;
+                plan.count_in(&mut output.statistics);
+                Ok(unit)
+            });
+            match made {
+                Ok(unit) => {
+                    output.units = Some(Arc::new(Units::with(output.units.as_deref(), unit)))
+                }
+                Err(reason) => {
+                    FAILURE.get_or_init(|| reason);
+                    output.has_failed = true;
+                    return;
                 }
             }
         }
-        *surveyed = 0;
-        let is_translating = matches!(shared.phase, Phase::Translating);
-        Advice {
-            is_settled: is_translating || shared.quiet_for > QUIET_LENGTH && usable.is_some(),
-            code: usable,
-        }
-    }
-
-    pub fn translate_now(&self, log: &Log, traps: &AddressSet) -> Option<Arc<Code>> {
-        let mut shared = self.lock();
-        shared.profile.record(log, traps);
-        let profile = shared.snapshot(traps);
-        drop(shared);
-        self.translate(&profile, traps)
-    }
-
-    fn translate_in_background(self: &Arc<Self>, profile: Profile, traps: AddressSet) {
-        if cfg!(target_arch = "wasm32") {
-            // There are no threads, so the machine waits.
-            self.translate(&profile, &traps);
-            return;
-        }
-        let translator = self.clone();
-        let spawned = thread::Builder::new()
-            .name("translator".into())
-            .spawn(move || translator.translate(&profile, &traps));
-        if let Err(error) = spawned {
-            FAILURE.get_or_init(|| error.to_string());
-        }
-    }
-
-    /// After a failure the phase stays as it is, so that nothing is tried again.
-    fn translate(&self, profile: &Profile, traps: &AddressSet) -> Option<Arc<Code>> {
-        let plan = Plan::new(profile, traps, self.rom.is_some());
-        let code = Code::new(&plan, self.rom.as_deref())
-            .map_err(|error| FAILURE.get_or_init(|| error.to_string()));
-        let code = Arc::new(code.ok()?);
-        let mut shared = self.lock();
-        (shared.code, shared.phase) = (Some(code.clone()), Phase::Running(0));
-        Some(code)
     }
 }
 
-impl Shared {
-    fn snapshot(&mut self, traps: &AddressSet) -> Profile {
-        self.profile.mark_translated(traps);
-        self.profile.clone()
+/// Turns a failure or a panic into its message. Translation changes no machine, so they can all go on.
+fn attempt<T>(translate: impl FnOnce() -> Result<T, Failure>) -> Result<T, String> {
+    let outcome = catch_unwind(AssertUnwindSafe(translate)).map_err(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str);
+        let message = message.or(panic.downcast_ref::<&str>().copied());
+        format!(
+            "the translator has a fault: {}",
+            message.unwrap_or("it panicked")
+        )
+    })?;
+    outcome.map_err(|failure| failure.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_a_reason() {
+        let node = std::hint::black_box(7);
+        let reason = attempt::<()>(|| panic!("node {node} has no block")).unwrap_err();
+        assert_eq!(reason, "the translator has a fault: node 7 has no block");
     }
 }

@@ -41,7 +41,6 @@ struct Run<'a, H> {
     interrupted: bool,
     /// Whether the run goes on past the prompt.
     in_session: bool,
-    has_read_command: bool,
     /// Whether a terminal is showing the reply as it is typed.
     reply_is_shown: bool,
     /// Whether a RETURN that comes next is only an echo's.
@@ -59,7 +58,7 @@ impl<'a, H: Host> Run<'a, H> {
             typist: Typist::new(),
             interrupted: false,
             in_session: false,
-            has_read_command: false,
+
             reply_is_shown: false,
             skips_return: false,
         }
@@ -108,10 +107,6 @@ impl<'a, H: Host> Run<'a, H> {
             Event::Echoed(code) => return Ok(self.check_echo(code)),
             Event::Cleared => self.transcript.finish_line(),
             Event::Replied => self.end_reply(),
-            Event::Address(address::REWIND) if self.has_read_command => {
-                self.machine.clear_stop(address::REWIND);
-                self.machine.forget_translation();
-            }
             Event::Wants(Request::Poll) => {
                 let ended = !self.read(Request::Poll)?;
                 return Ok((ended && self.follower.is_stalling()).then(|| self.lack_of_input()));
@@ -152,10 +147,6 @@ impl<'a, H: Host> Run<'a, H> {
             self.transcript.assume_new_line();
         }
         self.skips_return = already_shown || self.command_prompt().is_some();
-        // The first program that a session asks for should not be translated along with the boot.
-        if self.command_prompt().is_some() && !std::mem::replace(&mut self.has_read_command, true) {
-            self.machine.stop_at(address::REWIND);
-        }
     }
 
     /// Output is held for one more slice, which outlasts a BREAK message at SPEED=0.

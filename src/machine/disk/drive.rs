@@ -54,9 +54,34 @@ impl Drive {
         }
     }
 
-    /// Turns the disk by `bits`, passing them to `take`.
-    #[inline]
-    pub fn read(&mut self, bits: u64, mut take: impl FnMut(bool)) {
+    /// Turns the disk by `bits`, passing them to `take` in runs of up to eight, each with its length.
+    #[inline(always)]
+    pub fn read(&mut self, bits: u64, mut take: impl FnMut(u8, u32)) {
+        match self.read_clean_run(bits) {
+            Some(run) => take(run, bits as u32),
+            None => self.read_each(bits, |bit| take(bit.into(), 1)),
+        }
+    }
+
+    /// The usual case: a few bits, away from the track's end, with too few zeros together to make noise.
+    #[inline(always)]
+    fn read_clean_run(&mut self, bits: u64) -> Option<u8> {
+        let track = self.disk.as_ref()?.track(self.quarter_track.into())?;
+        if bits > 8 || self.zeros > QUIET_BITS {
+            return None;
+        }
+        let count = bits as u32;
+        let run = u32::from(track.byte_at(self.position as usize)?) >> (8 - count);
+        let pulses = u32::MAX << (u32::from(self.zeros) + count) | run;
+        if (0..=QUIET_BITS).fold(0, |near, distance| near | pulses >> distance) != u32::MAX {
+            return None;
+        }
+        (self.position, self.zeros) = (self.position + count, pulses.trailing_zeros() as u8);
+        Some(run as u8)
+    }
+
+    #[inline(never)]
+    fn read_each(&mut self, bits: u64, mut take: impl FnMut(bool)) {
         let track = self
             .disk
             .as_ref()
@@ -92,13 +117,14 @@ impl Drive {
     }
 
     /// Turns the disk by `bits`, recording what `next` gives unless the disk is protected.
+    #[inline(never)]
     pub fn write(&mut self, bits: u64, mut next: impl FnMut() -> bool) {
         let Some(track) = self
             .disk
             .as_mut()
             .and_then(|disk| disk.writable_track(self.quarter_track.into()))
         else {
-            return self.read(bits, |_| _ = next());
+            return self.read_each(bits, |_| _ = next());
         };
         let (start, length) = (u64::from(self.position), track.length() as u64);
         // By the end of a second turn, everything has been erased.
@@ -111,7 +137,40 @@ impl Drive {
 
 #[cfg(test)]
 mod tests {
+    use rand::prelude::*;
+
+    use super::super::latch::Latch;
     use super::*;
+    use crate::disk::Image;
+
+    #[test]
+    fn runs_of_bits_are_read_as_single_bits_are() {
+        let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
+        // Random nibbles have every pattern of zeros, so there is noise too.
+        let nibbles: Vec<u8> = (0..35 * 6656).map(|_| random.random()).collect();
+        let disk = Some(Image::read(&nibbles, "nib").unwrap().disk().clone());
+        let mut quick = (
+            Drive {
+                disk,
+                ..Drive::default()
+            },
+            Latch::default(),
+        );
+        let (mut slow, mut long_runs) = (quick.clone(), 0);
+        for _ in 0..30_000 {
+            let bits = random.random_range(0..11);
+            quick.0.read(bits, |run, count| {
+                long_runs += u32::from(count > 1);
+                quick.1.shift_in(run, count);
+            });
+            slow.0.read_each(bits, |bit| slow.1.shift_in(bit.into(), 1));
+            let seen = |(drive, latch): &(Drive, Latch)| {
+                (drive.position, drive.zeros, drive.noise, *latch)
+            };
+            assert_eq!(seen(&quick), seen(&slow));
+        }
+        assert!(long_runs > 10_000 && quick.0.noise != 0);
+    }
 
     #[test]
     fn the_head_follows_the_magnets_by_quarter_tracks() {

@@ -2,7 +2,32 @@
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// The most bits that one look at `AFTER` shifts in.
+const STEP: u32 = 4;
+
+/// For each state, and each run of up to `STEP` bits under a leading 1, the state that follows.
+static AFTER: [[Latch; 2 << STEP]; 512] = {
+    let mut table = [[Latch {
+        value: 0,
+        next_begun: false,
+    }; 2 << STEP]; 512];
+    let mut state = 0;
+    while state < 512 {
+        table[state][1] = Latch {
+            value: state as u8,
+            next_begun: state > 255,
+        };
+        let mut run = 2;
+        while run < 2 << STEP {
+            table[state][run] = table[state][run / 2].after(run % 2 == 1);
+            run += 1;
+        }
+        state += 1;
+    }
+    table
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Latch {
     value: u8,
     /// The next nibble's first bit has come, while the last nibble is still held.
@@ -22,15 +47,36 @@ impl Latch {
     }
 
     /// A whole nibble stays until the second bit of the next, which gives a polling loop time to see it.
-    #[inline]
-    pub fn shift_in(&mut self, bit: bool) {
-        if self.value < 0x80 {
-            self.value = self.value << 1 | u8::from(bit);
-        } else if self.next_begun {
-            self.load(0b10 | u8::from(bit));
-        } else {
-            self.next_begun = bit;
+    const fn after(self, bit: bool) -> Self {
+        match self {
+            Self { value: ..0x80, .. } => Self {
+                value: self.value << 1 | bit as u8,
+                ..self
+            },
+            Self {
+                next_begun: true, ..
+            } => Self {
+                value: 0b10 | bit as u8,
+                next_begun: false,
+            },
+            _ => Self {
+                next_begun: bit,
+                ..self
+            },
         }
+    }
+
+    /// Shifts in `count` bits, up to eight, the highest first. A table spares the host a guess at each.
+    #[inline]
+    pub fn shift_in(&mut self, bits: u8, count: u32) {
+        let mut step = |bits: u8, count: u32| {
+            let run = 1 << count | usize::from(bits) & ((1 << count) - 1);
+            *self = AFTER[usize::from(self.next_begun) << 8 | usize::from(self.value)][run];
+        };
+        if count > STEP {
+            step(bits >> STEP, count - STEP);
+        }
+        step(bits, count.min(STEP));
     }
 
     pub fn shift_out(&mut self) -> bool {
@@ -50,7 +96,7 @@ mod tests {
         let seen: Vec<_> = "1101010100101"
             .chars()
             .map(|bit| {
-                latch.shift_in(bit == '1');
+                latch.shift_in((bit == '1').into(), 1);
                 latch.value()
             })
             .collect();

@@ -71,8 +71,18 @@ impl DiskCard {
     }
 
     /// An access to $C0E0-$C0EF, with the byte if it is a store. Returns the latch, which even addresses show.
+    #[inline(always)]
     pub fn access(&mut self, Access { address, cycle }: Access, stored: Option<u8>) -> u8 {
         self.catch_up(cycle);
+        // Nearly every access is a look at the latch, which changes nothing while reading.
+        if address & 0xF != 0xC || self.load {
+            self.switch(Access { address, cycle }, stored);
+        }
+        self.latch.value()
+    }
+
+    #[inline(never)]
+    fn switch(&mut self, Access { address, cycle }: Access, stored: Option<u8>) {
         let on = address & 1 != 0;
         match address >> 1 & 7 {
             phase @ 0..=3 => self.phases = self.phases & !(1 << phase) | u8::from(on) << phase,
@@ -96,9 +106,9 @@ impl DiskCard {
                 _ => {}
             }
         }
-        self.latch.value()
     }
 
+    #[inline(always)]
     fn catch_up(&mut self, cycle: u64) {
         let drive = &mut self.drives[usize::from(self.second_drive)];
         let recorded_time = drive
@@ -111,14 +121,21 @@ impl DiskCard {
             .min(self.turns_until)
             .saturating_mul(8)
             .saturating_sub(self.last_bit);
-        self.last_bit = cycle.saturating_mul(8) - elapsed % bit_time;
-        let bits = elapsed / bit_time;
+        // Nearly every disk has a time that is a power of two, and dividing takes long.
+        let bits = if bit_time.is_power_of_two() {
+            elapsed >> bit_time.trailing_zeros()
+        } else {
+            elapsed / bit_time
+        };
+        self.last_bit = cycle.saturating_mul(8) - (elapsed - bits * bit_time);
         if self.write {
             drive.write(bits, || self.latch.shift_out());
-        } else if self.load {
-            drive.read(bits, |_| {});
         } else {
-            drive.read(bits, |bit| self.latch.shift_in(bit));
+            drive.read(bits, |run, count| {
+                if !self.load {
+                    self.latch.shift_in(run, count)
+                }
+            });
         }
     }
 }

@@ -84,6 +84,9 @@ fn both_cores_pass_in_the_same_number_of_cycles() {
         "stuck at {:04X}",
         translated.registers().pc
     );
+    let share =
+        translated.translation_statistics().translated_cycles as f64 / translated.cycles() as f64;
+    assert!(share > 0.99, "only {share} of the cycles were translated");
     for fast in [warming, translated] {
         assert_eq!(
             (fast.registers(), fast.cycles()),

@@ -2,5 +2,7 @@
 
 mod agreement;
 mod functional;
+mod high_memory;
 mod programs;
 mod single_step;
+mod translation;

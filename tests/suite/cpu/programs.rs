@@ -3,15 +3,21 @@
 use rand::prelude::*;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-/// Reading these makes the test devices pause; the next two switch ROM and RAM into high memory.
+/// These make the test devices pause.
 pub const PAUSE_SWITCHES: std::ops::Range<u16> = 0xC010..0xC060;
-pub const ROM_SWITCH: u16 = 0xC082;
-pub const RAM_SWITCH: u16 = 0xC083;
+/// The low three bits of these are those of a `HighMap`.
+pub const HIGH_SWITCHES: std::ops::Range<u16> = 0xC080..0xC088;
+/// This makes the devices read and write page zero.
+pub const SCRIBBLE_SWITCH: u16 = 0xC0F8;
 /// Even addresses from here hold pointers, which programs seldom store to.
 pub const POINTERS: u8 = 0x60;
 /// Programs read this byte but leave it alone, so changing it makes them do what no profile has seen.
 pub const DIAL: u8 = 0x50;
 pub const ZERO_PAGE_ROUTINE: u16 = 0x00B0;
+
+pub const STACK_PAGE_ROUTINE: u16 = 0x0130;
+/// Where BRK leads.
+pub const HANDLER: u16 = 0x0700;
 
 const JSR: u8 = 0x20;
 const JMP: u8 = 0x4C;
@@ -47,6 +53,24 @@ impl Generator {
         vec![
             0xE6, 0xB7, 0xD0, 0x02, 0xE6, 0xB8, 0xAD, 0x00, 0xBF, 0xC9, 0x80, 0xB0, 0x01, 0x0A, RTS,
         ]
+    }
+
+    /// A routine in the stack page that pushes an opcode into its own path.
+    pub fn stack_page_routine(&mut self) -> Vec<u8> {
+        self.routines.push(STACK_PAGE_ROUTINE);
+        let target = STACK_PAGE_ROUTINE as u8 + 13;
+        vec![
+            0xBA, 0x86, 0x41, 0xA2, target, 0x9A, 0xA5, DIAL, 0x29, 0x60, 0x09, 0x09, 0x48, 0x09,
+            0x55, 0x65, 0x40, 0x85, 0x40, 0xA6, 0x41, 0x9A, RTS,
+        ]
+    }
+
+    /// What BRK calls, to lie at `HANDLER`.
+    pub fn handler(&mut self) -> Vec<u8> {
+        self.origin = HANDLER;
+        self.simple();
+        self.emit(&[0x65, 0x01, 0x85, 0x02, 0x40]);
+        std::mem::take(&mut self.code)
     }
 
     /// Subroutines to lie at `origin`.
@@ -109,7 +133,7 @@ impl Generator {
     fn statement(&mut self, depth: u8) {
         match self
             .random
-            .random_range(if depth < 3 { 0..40 } else { 12..40 })
+            .random_range(if depth < 3 { 0..45 } else { 12..45 })
         {
             0..4 => self.skipping(|generator| generator.statements(depth)),
             4..7 => self.counted_loop(depth),
@@ -121,7 +145,16 @@ impl Generator {
             12..15 => self.multi_byte(),
             15..21 => self.indexed(),
             21..23 => self.stack_trick(),
-            23 => self.device(),
+            23 | 40 => self.device(),
+            41 => self.emit(&[0x00, 0xEA]),
+            42 => self.undocumented(),
+            43 => self.steered(),
+            44 => {
+                self.emit(&[0xF8]);
+                self.statement(depth.max(2));
+                self.multi_byte();
+                self.emit(&[0xD8]);
+            }
             28 => self.skipping(|generator| generator.emit(&[0x24, DIAL, 0x65, DIAL])),
             // An indexed read that is now and then a device's, between two writes of every flag.
             29 => self.emit(&[
@@ -168,9 +201,9 @@ impl Generator {
     fn indexed(&mut self) {
         let operation = self.random.random_range(0..8) << 5;
         let base = self.pick(&[
-            0x0000, 0x00F0, 0x01C0, 0x4080, 0x4100, 0xBF80, 0xCF80, 0xD0C0, 0xFFC0,
+            0x0000, 0x00F0, 0x01C0, 0x4080, 0x4100, 0xBF80, 0xC0E8, 0xCF80, 0xD0C0, 0xFFC0,
         ]);
-        let pointer = POINTERS + 2 * self.random.random_range(0..8);
+        let pointer = POINTERS + 2 * self.pick(&[0, 1, 2, 3, 4, 5, 6, 7, 9]);
         let stores_anywhere = operation == 0x80 && base < 0x4000;
         match self.random.random_range(0..7) {
             0 | 1 => self.emit(&[operation | 0x11, pointer]),
@@ -282,17 +315,59 @@ impl Generator {
 
     fn device(&mut self) {
         let opcode = self.pick(&[0xAD, 0xAD, 0x2C, 0x8D, 0xEE]);
+        let switch = HIGH_SWITCHES.start + self.pick(&[0, 0, 0, 1, 2, 3, 3, 3, 6, 7]);
         let address = self.pick(&[
             0xC000,
             0xC000,
-            0xC030,
+            0xC070,
             PAUSE_SWITCHES.start,
-            ROM_SWITCH,
-            ROM_SWITCH,
-            RAM_SWITCH,
+            SCRIBBLE_SWITCH,
+            switch,
+            switch,
             0xC600,
         ]);
-        self.absolute(opcode, address);
+        if self.random.random_bool(0.2) {
+            // A glance at the second bank, too short for it to be copied in.
+            self.absolute(0x2C, HIGH_SWITCHES.end - 1);
+            self.indexed();
+            self.absolute(0x2C, switch);
+        } else if self.random.random_bool(0.3) {
+            self.emit(&[0xA2, 0x60]);
+            let indexed = self.pick(&[0xBD, 0x9D, 0xFE]);
+            self.absolute(indexed, address - 0x60);
+        } else {
+            self.absolute(opcode, address);
+        }
+    }
+
+    fn undocumented(&mut self) {
+        let (operation, variable) = (self.random.random_range(0..8) << 5, self.variable());
+        let base = self.pick(&[0x4080, 0xBF80, 0xD0C0]);
+        match self.random.random_range(0..4) {
+            0 => self.emit(&[operation | 0x07, variable]),
+            1 if operation != 0x80 => self.absolute(operation | 0x1B, base),
+            2 => self.absolute(0x1C, base),
+            _ => self.absolute(operation | 0x0F, base),
+        }
+    }
+
+    /// A branch whose distance, or a call whose address, the program sets.
+    fn steered(&mut self) {
+        if self.random.random() || self.routines.is_empty() {
+            self.emit(&[0xA5, DIAL, 0x29, 0x03]);
+            self.absolute(0x8D, self.here() + 4);
+            return self.emit(&[0x10, 0x00, 0xE8, 0xC8, 0x0A]);
+        }
+        let routines = self.routines.clone();
+        let [first, second] = [(); 2].map(|()| self.pick(&routines).to_le_bytes());
+        self.emit(&[
+            0xA9, first[0], 0xA2, first[1], 0x24, DIAL, 0x10, 0x04, 0xA9, second[0], 0xA2,
+            second[1],
+        ]);
+        let jump = self.here() + 6;
+        self.absolute(0x8D, jump + 1);
+        self.absolute(0x8E, jump + 2);
+        self.absolute(JSR, u16::from_le_bytes(first));
     }
 
     /// Changes an operand, or turns one immediate instruction into another.

@@ -6,7 +6,7 @@ use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
-use super::{Failure, Function};
+use super::{Failure, Function, Linkage};
 use crate::cpu::fast::emit;
 use crate::cpu::fast::plan::Plan;
 
@@ -17,10 +17,7 @@ pub struct Compiled {
 }
 
 impl Compiled {
-    pub(in crate::cpu::fast) fn new(
-        plan: &Plan,
-        rom: Option<&[u8; 0x10000]>,
-    ) -> Result<Self, Failure> {
+    pub(in crate::cpu::fast) fn new(plan: &Plan, linkage: Linkage) -> Result<Self, Failure> {
         let mut flags = settings::builder();
         // `emit` has already folded and pruned; Cranelift's optimiser only adds time and spills.
         flags.set("opt_level", "none")?;
@@ -29,7 +26,7 @@ impl Compiled {
         let host = cranelift_native::builder()?.finish(settings::Flags::new(flags))?;
         let mut module = JITModule::new(JITBuilder::with_isa(host, default_libcall_names()));
         let mut context = module.make_context();
-        emit::function(plan, rom, &mut context.func, module.target_config());
+        emit::function(plan, linkage, &mut context.func, module.target_config());
         let id = module.declare_anonymous_function(&context.func.signature)?;
         module.define_function(id, &mut context)?;
         module.finalize_definitions()?;

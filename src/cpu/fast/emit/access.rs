@@ -1,29 +1,31 @@
 //! Operands in memory: their addresses, the tests that keep devices out, and reading and writing them.
 
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::InstBuilder;
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::Emitter;
-use super::bits::{self, Bit, Byte};
+use super::address::Bounded;
+use super::bits::{self, Bit, Byte, bounds};
+use super::bus::BusOperand;
 use super::state::State;
 use crate::cpu::fast::cell::Cell;
 use crate::cpu::fast::instruction::{Instruction, Mode};
 use crate::cpu::fast::plan::NodeId;
-use crate::cpu::{HIGH_START, IO_START};
+use crate::cpu::memory::Block;
+use crate::cpu::modes::Modes;
+use crate::cpu::{HIGH_START, IO_START, LATCH};
 
 const STACK_PAGE: u16 = 0x0100;
 const STACK_END: u16 = 0x01FF;
 
-/// Where an operand is. Never at a device.
+/// Where an operand is.
 #[derive(Clone, Copy)]
 pub(super) enum Place {
     Fixed(u16),
-    /// At a host address, which stands for a 6502 address from `lowest` to `highest`.
-    Varying {
-        address: Value,
-        lowest: u16,
-        highest: u16,
-    },
+    Varying(Bounded),
+    Bus(BusOperand),
 }
 
 impl Emitter<'_> {
@@ -41,9 +43,9 @@ impl Emitter<'_> {
         }
     }
 
-    /// Where a node's memory operand is. If that may be a device, the code leaves for the reference core
-    /// when it is; `None` if it certainly is.
-    pub(super) fn place(&mut self, state: &mut State, node: NodeId) -> Option<Place> {
+    /// Where a node's memory operand is. Unless it has been seen to be a device, the code leaves for the
+    /// reference core when it is one.
+    pub(super) fn place(&mut self, state: &mut State, node: NodeId) -> Place {
         let instruction = &self.plan.graph[node].instruction;
         let first = self.operand_byte(state, instruction, 1);
         let index = match instruction.mode {
@@ -53,10 +55,10 @@ impl Emitter<'_> {
         };
         let (base, index) = match instruction.mode {
             Mode::ZeroPage | Mode::ZeroPageX | Mode::ZeroPageY => {
-                return Some(self.in_zero_page(first, index));
+                return self.in_zero_page(first, index);
             }
             Mode::IndexedIndirectX => {
-                let pointer = self.host.values.offset(first, index);
+                let pointer = self.ir.values.offset(first, index);
                 (self.pointer(state, pointer), bits::byte(0))
             }
             Mode::IndirectIndexedY => (self.pointer(state, first), index),
@@ -66,16 +68,11 @@ impl Emitter<'_> {
     }
 
     fn in_zero_page(&mut self, base: Byte, index: Byte) -> Place {
-        let address = self.host.values.offset(base, index);
+        let address = self.ir.values.offset(base, index);
         if let Some(address) = bits::constant(&address) {
             return Place::Fixed(address as u16);
         }
-        let address = self.host.number(&address);
-        Place::Varying {
-            address: self.in_block(address),
-            lowest: 0,
-            highest: 0xFF,
-        }
+        Place::Varying(self.bounded(&address))
     }
 
     fn pointer(&mut self, state: &mut State, at: Byte) -> [Byte; 2] {
@@ -85,136 +82,170 @@ impl Emitter<'_> {
         })
     }
 
-    fn indexed(
-        &mut self,
-        state: &mut State,
-        node: NodeId,
-        base: [Byte; 2],
-        index: Byte,
-    ) -> Option<Place> {
-        let instruction = &self.plan.graph[node].instruction;
+    fn indexed(&mut self, state: &mut State, node: NodeId, base: [Byte; 2], index: Byte) -> Place {
+        let instruction = self.plan.graph[node].instruction;
         let stores = instruction.writes_memory();
         let [(least_base, most_base), (least_index, most_index)] =
             [base.as_flattened(), &index].map(bounds);
-        let (lowest, highest) = (least_base + least_index, most_base + most_index);
-        let place = if lowest == highest {
-            Some(lowest as u16)
-                .filter(|&address| !instruction.reaches_device(address))
-                .map(Place::Fixed)?
+        let (least, most) = (least_base + least_index, most_base + most_index);
+        let (least_page, most_page) = bounds(&base[1]);
+        let has_switches_page = instruction.mode.can_cross_page()
+            && (least_page..=most_page).contains(&(IO_START >> 8).into());
+        let on_bus = |address: Bounded| {
+            let is_device = address.least >= IO_START.into() && address.most < HIGH_START.into();
+            Place::Bus(BusOperand {
+                address,
+                is_device,
+                base_page: has_switches_page.then_some(base[1]),
+                instruction,
+            })
+        };
+        let place = if least == most {
+            let address = least as u16;
+            if instruction.is_plain_at(address, state.modes) {
+                Place::Fixed(address)
+            } else if LATCH.contains(&address) && !stores {
+                let is_quiet = self.load(self.in_block(offset_of!(Block, latch_is_quiet)), 1);
+                let is_heard = self.ir.compare(is_quiet, IntCC::Equal, 0);
+                self.exit_if(is_heard, state, node);
+                Place::Fixed(address)
+            } else {
+                on_bus(self.bounded(&address.to_le_bytes().map(bits::byte).concat()))
+            }
         } else {
-            let mut address = self.host.number(base.as_flattened());
+            let mut address = Bounded {
+                value: self.ir.number(base.as_flattened()),
+                least,
+                most,
+            };
             if most_index > 0 {
-                let index = self.host.number(&index);
-                address = self.host.builder.ins().iadd(address, index);
+                let index = self.ir.number(&index);
+                address.value = self.ir.builder.ins().iadd(address.value, index);
             }
-            let wraps = highest > 0xFFFF && !stores;
-            if wraps {
-                address = self.host.masked(address, 0xFFFF);
+            let is_plain = most < IO_START.into()
+                || least >= HIGH_START.into() && !stores && !state.modes.meets(Modes::STALE);
+            let uses_bus = !is_plain
+                && (instruction.detours
+                    || least >= IO_START.into() && (stores || most < HIGH_START.into()));
+            if most > 0xFFFF && (uses_bus || !stores) {
+                address = Bounded {
+                    value: self.ir.masked(address.value, 0xFFFF),
+                    least: 0,
+                    most: 0xFFFF,
+                };
             }
-            if highest >= IO_START.into() && (stores || lowest < HIGH_START.into()) {
-                self.exit_if_device(state, node, address, stores);
-            }
-            let (lowest, highest) = (
-                if wraps { 0 } else { lowest.min(0xFFFF) },
-                highest.min(0xFFFF),
-            );
-            Place::Varying {
-                address: self.in_block(address),
-                lowest: lowest as u16,
-                highest: highest as u16,
+            if uses_bus {
+                on_bus(address)
+            } else if is_plain {
+                Place::Varying(address)
+            } else {
+                Place::Varying(self.exit_unless_plain(state, node, address, stores))
             }
         };
         if !stores && bounds(&base[0]).1 + most_index > 0xFF {
-            let crosses_page = self.host.values.add(base[0], index, Bit::ZERO).carry;
+            let crosses_page = self.ir.values.add(base[0], index, Bit::ZERO).carry;
             self.spend_if(state, crosses_page);
         }
-        Some(place)
+        place
     }
 
-    fn exit_if_device(&mut self, state: &mut State, node: NodeId, address: Value, stores: bool) {
-        let at_device = if stores {
-            self.host
-                .compare(address, IntCC::UnsignedGreaterThanOrEqual, IO_START.into())
+    /// Returns the address, with what is then known of it.
+    fn exit_unless_plain(
+        &mut self,
+        state: &mut State,
+        node: NodeId,
+        address: Bounded,
+        stores: bool,
+    ) -> Bounded {
+        let is_far = if stores {
+            self.ir.compare(
+                address.value,
+                IntCC::UnsignedGreaterThanOrEqual,
+                IO_START.into(),
+            )
+        } else if state.modes.meets(Modes::STALE) {
+            self.in_window(address.value, false)
         } else {
-            let into_window = self.host.plus(address, -i64::from(IO_START));
-            self.host.compare(
-                into_window,
+            let offset = self.ir.plus(address.value, -i64::from(IO_START));
+            self.ir.compare(
+                offset,
                 IntCC::UnsignedLessThan,
                 (HIGH_START - IO_START).into(),
             )
         };
-        self.exit_if(at_device, state, node);
+        self.exit_if(is_far, state, node);
+        Bounded {
+            most: if stores {
+                u32::from(IO_START) - 1
+            } else {
+                address.most
+            },
+            ..address
+        }
     }
 
     fn spend_if(&mut self, state: &mut State, condition: Bit) {
         if let Some(known) = condition.constant() {
             state.spent += i64::from(known);
         } else {
-            let cycle = self.host.number(&[condition]);
-            state.budget = self.host.builder.ins().isub(state.budget, cycle);
+            let cycle = self.ir.number(&[condition]);
+            state.budget = self.ir.builder.ins().isub(state.budget, cycle);
         }
     }
 
     pub(super) fn read(&mut self, state: &mut State, place: Place) -> Byte {
-        match (place, self.rom) {
-            (Place::Fixed(address @ ..STACK_PAGE), _) => {
+        match place {
+            Place::Fixed(address @ ..STACK_PAGE) => {
                 self.cell(state, Cell::zero_page(address as u8))
             }
-            (Place::Fixed(address @ HIGH_START..), Some(rom)) => {
-                bits::byte(rom[usize::from(address)])
+            Place::Fixed(address @ HIGH_START..) if !state.modes.meets(Modes::HIGH_RAM) => {
+                bits::byte(self.linkage.rom[usize::from(address - HIGH_START)])
             }
-            (Place::Fixed(address), _) => self.load_byte(self.memory, address.into()),
-            (
-                Place::Varying {
-                    address, lowest, ..
-                },
-                _,
-            ) => {
-                self.flush(state, |cell| {
-                    cell.is_zero_page() && cell.home() >= lowest.into()
-                });
-                self.load_byte(address, 0)
+            Place::Fixed(address) => self.load_byte(self.in_block(address.into())),
+            Place::Varying(address) => {
+                self.flush(state, |cell| may_be_at(cell, address));
+                let address = self.in_memory(address, 0);
+                self.load_byte(address)
             }
+            Place::Bus(operand) => self.read_bus(state, operand),
         }
     }
 
-    pub(super) fn write(&mut self, state: &mut State, place: Place, value: Byte) {
+    /// `old` is what the same instruction has just read there.
+    pub(super) fn write(
+        &mut self,
+        state: &mut State,
+        place: Place,
+        old: Option<Byte>,
+        value: Byte,
+    ) {
         let (lowest, highest) = match place {
             Place::Fixed(address @ ..STACK_PAGE) => {
                 state.set(Cell::zero_page(address as u8), value);
                 (address, address)
             }
             Place::Fixed(address) => {
-                self.store_byte(&value, self.memory, address.into());
+                self.store_bits(self.in_block(address.into()), &value);
                 (address, address)
             }
-            Place::Varying {
-                address,
-                lowest,
-                highest,
-            } => {
-                let may_be_hit = |cell: Cell| cell.is_zero_page() && cell.home() >= lowest.into();
-                self.flush(state, may_be_hit);
-                state.cells.retain(|&cell, _| !may_be_hit(cell));
-                self.store_byte(&value, address, 0);
-                (lowest, highest)
+            Place::Varying(address) => {
+                self.flush(state, |cell| may_be_at(cell, address));
+                state.cells.retain(|&cell, _| !may_be_at(cell, address));
+                let in_memory = self.in_memory(address, 0);
+                self.store_bits(in_memory, &value);
+                (address.least as u16, address.most as u16)
             }
+            Place::Bus(operand) => return self.write_bus(state, operand, old, value),
         };
         if lowest <= STACK_END && highest >= STACK_PAGE {
             state.stack.forget();
         }
-        if lowest != highest || self.plan.assumed.contains(lowest) {
+        if self.plan.assumed.meets(lowest..=highest) {
             state.verified.clear();
         }
     }
 }
 
-/// The least and the greatest number that the bits could spell.
-fn bounds(bits: &[Bit]) -> (u32, u32) {
-    let spelt = |unknown| {
-        bits.iter().rev().fold(0, |value, bit| {
-            value << 1 | u32::from(bit.constant().unwrap_or(unknown))
-        })
-    };
-    (spelt(false), spelt(true))
+fn may_be_at(cell: Cell, address: Bounded) -> bool {
+    cell.is_zero_page() && cell.home() >= address.least as usize
 }

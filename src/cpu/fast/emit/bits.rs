@@ -86,3 +86,13 @@ pub(super) fn continues(low: &[Bit], high: &[Bit]) -> bool {
     let in_one_value = low[low.len() - 1].precedes(high[0]);
     in_one_value || constant(low).is_some() && constant(high).is_some()
 }
+
+/// The least and the greatest number that the bits could spell.
+pub(super) fn bounds(bits: &[Bit]) -> (u32, u32) {
+    let spelt = |unknown| {
+        bits.iter().rev().fold(0, |value, bit| {
+            value << 1 | u32::from(bit.constant().unwrap_or(unknown))
+        })
+    };
+    (spelt(false), spelt(true))
+}

@@ -1,23 +1,27 @@
 //! Transfers of control: branches, returns, and leaving the translation.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, TrapCode, Value};
+use cranelift_codegen::ir::{Block, InstBuilder, TrapCode, Value};
 
 use super::access::Place;
 use super::bits::{self, Bit};
-use super::host::Condition;
-use super::state::{IN_BLOCK, State};
+use super::ir::Condition;
+use super::state::{Exit, State};
 use super::{Emitter, Task};
-use crate::cpu::IO_START;
-use crate::cpu::fast::cell::{PC_HOME, STACK_POINTER_HOME};
-use crate::cpu::fast::instruction::{Mode, Op};
+use crate::cpu::fast::cell::{BUDGET_HOME, PC_HOME, STACK_POINTER_HOME};
+use crate::cpu::fast::instruction::Op;
 use crate::cpu::fast::plan::{Edge, Flow, NodeId};
-use crate::cpu::registers::branch_condition;
+use crate::cpu::modes::Modes;
+use crate::cpu::opcodes::branch_condition;
+use crate::cpu::{HIGH_START, IO_START};
 
 /// A path with less than this share of a branch is laid out with the cold code.
 const COLD_SHARE: f32 = 0.1;
 /// Recorded arithmetic is emitted recursively, so a very long run is emitted in stages.
 const MAX_RUN: usize = 256;
+/// An exit is shared for this many nodes, during which the values that it needs take up registers.
+/// WebAssembly's engines are better off without joins.
+const SHARED_EXIT_RUN: usize = if cfg!(target_arch = "wasm32") { 0 } else { 6 };
 
 impl Emitter<'_> {
     /// Emits from an edge to the end of its path.
@@ -30,10 +34,10 @@ impl Emitter<'_> {
     /// Finishes the path, unless the edge leads to a node that only it leads to.
     fn cross(&mut self, state: State, edge: Edge) -> Option<(State, NodeId)> {
         match edge {
-            Edge::To(node) if !self.plan.merges[node] => return Some((state, node)),
-            Edge::To(node) => self.jump_to_merge(state, node),
+            Edge::To(node) if !self.plan.joins[node] => return Some((state, node)),
+            Edge::To(node) => self.jump_to_join(state, node),
             Edge::Exit(pc) => {
-                let pc = self.host.integer(pc.into());
+                let pc = self.ir.integer(pc.into());
                 self.leave(state, pc, self.look_up);
             }
         }
@@ -51,7 +55,7 @@ impl Emitter<'_> {
             (state, node) = next;
             state.run_length += 1;
             if state.run_length > MAX_RUN {
-                return self.jump_to_merge(state, node);
+                return self.jump_to_join(state, node);
             }
         }
     }
@@ -59,31 +63,53 @@ impl Emitter<'_> {
     /// Emits one node, and gives the likeliest way on from it if the path doesn't end there.
     fn node(&mut self, mut state: State, id: NodeId) -> Option<(State, Edge)> {
         let node = &self.plan.graph[id];
+        // Stopping for the budget leaves dead registers stale, so a pause or a switch comes first.
+        let refused = state.modes.without(self.plan.graph.accepted_modes(id));
+        self.require_modes(&mut state, refused, id, None);
         if self.plan.checks_budget[id] {
             self.rebase_budget(&mut state, 0);
-            let used_up = self.host.compare(state.budget, IntCC::SignedLessThan, 0);
+            let used_up = self.ir.compare(state.budget, IntCC::SignedLessThan, 0);
             self.exit_if(used_up, &mut state, id);
         }
+        let refused = state.modes.without(node.instruction.modes);
+        self.require_modes(&mut state, refused, id, node.variant);
         self.verify(&mut state, id);
-        if let Some(choice) = &node.choice {
-            let joined = self.choose(state, choice);
+        if let Some(conversion) = &node.if_conversion {
+            let joined = self.if_convert(state, conversion);
             if joined.is_none() {
-                self.host.builder.ins().trap(TrapCode::unwrap_user(1));
+                self.ir.builder.ins().trap(TrapCode::unwrap_user(1));
             }
-            return joined.map(|state| (state, Edge::To(choice.join)));
+            return joined.map(|state| (state, Edge::To(conversion.join)));
         }
         if let Flow::Computed(likely) = &node.flow {
             return self.computed_jump(state, id, likely);
         }
-        if self.operate(&mut state, id).is_none() {
-            self.hand_over(state, id);
-            return None;
-        }
+        self.operate(&mut state, id);
         state.spent += node.instruction.cycles();
         Some(match node.flow {
             Flow::Next(edge) => (state, edge),
             _ => self.branch(state, id),
         })
+    }
+
+    /// Goes to `variant`, or else stops before `node`, if any of the `refused` modes holds.
+    pub(super) fn require_modes(
+        &mut self,
+        state: &mut State,
+        refused: Modes,
+        node: NodeId,
+        variant: Option<NodeId>,
+    ) {
+        if refused == Modes::NONE {
+            return;
+        }
+        let path = match variant {
+            Some(variant) => self.variant_path(state, node, variant),
+            None => self.shared_exit(state, node, Task::Interrupt(node)),
+        };
+        let holds = self.in_modes(refused);
+        self.divert(holds, path);
+        state.modes = state.modes.without(refused);
     }
 
     /// A branch's two ways, the likelier last: each with the bit that says it is the way, and its state.
@@ -97,7 +123,7 @@ impl Emitter<'_> {
             taken.learn(tested, when_set);
             state.learn(tested, !when_set);
         }
-        let edges = node.edges();
+        let edges: Vec<_> = node.edges().collect();
         let mut ways = [
             (edges[0].0, branches, taken),
             (edges[1].0, !branches, state),
@@ -122,17 +148,14 @@ impl Emitter<'_> {
             Some(true) => return (there, rarer),
             Some(false) => {}
             None => {
-                let share = node
-                    .edges()
-                    .iter()
-                    .fold(1.0, |least, edge| edge.1.min(least));
+                let share = node.edges().fold(1.0, |least, edge| edge.1.min(least));
                 let weight = if share < COLD_SHARE {
                     0.0
                 } else {
                     node.weight * share
                 };
                 let (condition, path) = (
-                    self.host.condition(goes_there),
+                    self.ir.condition(goes_there),
                     self.side_path(there, rarer, weight),
                 );
                 self.divert(condition, path);
@@ -151,10 +174,7 @@ impl Emitter<'_> {
         let graph = &self.plan.graph;
         let instruction = graph[id].instruction;
         let returns = instruction.op == Op::RTS;
-        let Some(address) = self.jump_address(&mut state, id) else {
-            self.hand_over(state, id);
-            return None;
-        };
+        let address = self.jump_address(&mut state, id);
         let after = |mut state: State| {
             state.stack.discard(if returns { 2 } else { 0 });
             state.spent += instruction.cycles();
@@ -168,7 +188,7 @@ impl Emitter<'_> {
             return Some((after(state), Edge::To(node)));
         }
         self.flush_shared(&mut state, id);
-        let mut pc = self.host.number(&address);
+        let mut pc = self.ir.number(&address);
         let mut remaining = 1.0;
         for &(node, share) in likely {
             let path = self.side_path(
@@ -176,64 +196,120 @@ impl Emitter<'_> {
                 Edge::To(node),
                 graph[id].weight * share,
             );
-            let matches = self.host.compare(pc, IntCC::Equal, leads_to(node).into());
+            let matches = self.ir.compare(pc, IntCC::Equal, leads_to(node).into());
             remaining -= share;
             let rest = self.split(matches, path, share > remaining);
             if remaining < COLD_SHARE {
-                self.host.builder.set_cold_block(rest);
+                self.ir.builder.set_cold_block(rest);
             }
         }
         if returns {
             // A return reads the byte before its destination, and that could be a soft switch.
-            let page = self.host.number(&address[8..]);
-            let at_switches = self
-                .host
-                .compare(page, IntCC::Equal, (IO_START >> 8).into());
+            let page = self.ir.number(&address[8..]);
+            let at_switches = self.ir.compare(page, IntCC::Equal, (IO_START >> 8).into());
             self.exit_if(at_switches, &mut state, id);
-            pc = self.host.plus(pc, 1);
-            pc = self.host.masked(pc, 0xFFFF);
+            pc = self.ir.plus(pc, 1);
+            pc = self.ir.masked(pc, 0xFFFF);
+        } else if instruction.op == Op::JMP {
+            self.exit_if_astray(&mut state, id, &address);
         }
         self.leave(after(state), pc, self.look_up);
         None
     }
 
-    /// The address that a computed jump fetches, after the push if it is a call.
-    fn jump_address(&mut self, state: &mut State, id: NodeId) -> Option<Vec<Bit>> {
+    /// The address that a computed jump fetches. Only a JMP and a return can still be left undone after it.
+    fn jump_address(&mut self, state: &mut State, id: NodeId) -> Vec<Bit> {
         let instruction = &self.plan.graph[id].instruction;
-        let bytes = match (instruction.op, instruction.mode) {
-            (Op::RTS, _) => return Some(self.top_address(state, id)),
-            (_, Mode::Absolute) => {
-                self.operate(state, id)?;
-                [1, 2].map(|index| self.operand_byte(state, instruction, index))
+        let address = match (instruction.op, instruction.vector()) {
+            (Op::RTS, _) => return self.top_address(state, id),
+            (Op::RTI, _) => {
+                self.operate(state, id);
+                let pull = |()| {
+                    let byte = self.top_byte(state);
+                    state.stack.discard(1);
+                    byte
+                };
+                return [(); 2].map(pull).concat();
             }
-            _ => {
-                let [low, page] = instruction.fixed_address()?.to_le_bytes();
+            (_, Some(vector)) => {
+                let [low, page] = vector.to_le_bytes();
                 [low, low.wrapping_add(1)]
                     .map(|low| self.read(state, Place::Fixed(u16::from_le_bytes([low, page]))))
+                    .concat()
             }
+            _ => [1, 2]
+                .map(|index| self.operand_byte(state, instruction, index))
+                .concat(),
         };
-        Some(bytes.concat())
+        if instruction.op == Op::JSR {
+            self.exit_if_astray(state, id, &address);
+        }
+        self.operate(state, id);
+        address
+    }
+
+    /// Leaves an unforeseen jump from RAM into the ROM to the reference core, which may have to report it.
+    fn exit_if_astray(&mut self, state: &mut State, id: NodeId, target: &[Bit]) {
+        if self.plan.graph[id].instruction.pc < IO_START && state.modes.meets(Modes::HIGH_ROM) {
+            let (shows_rom, target) = (self.in_modes(Modes::HIGH_ROM), self.ir.number(target));
+            let in_rom = self.ir.builder.ins().imul(target, shows_rom.value);
+            let lands = self.ir.compare(
+                in_rom,
+                IntCC::UnsignedGreaterThanOrEqual,
+                i64::from(HIGH_START) * i64::from(Modes::HIGH_ROM.0),
+            );
+            self.exit_if(lands, state, id);
+        }
     }
 
     /// Queues a path that leaves the current block. A weight of 0 means that it is cold.
     pub(super) fn side_path(&mut self, state: State, edge: Edge, weight: f32) -> Block {
-        let block = self.host.child_block();
+        let block = self.ir.child_block();
         self.queue(block, weight, state, Task::Follow(edge));
         block
     }
 
-    /// Queues a path that leaves `node` to the reference core.
-    pub(super) fn exit_path(&mut self, state: &State, node: NodeId) -> Block {
-        let block = self.host.child_block();
-        self.queue(block, 0.0, state.clone(), Task::HandOver(node));
+    /// A path that leaves `node` to the reference core. `state` must be as it was before `node`.
+    pub(super) fn exit_path(&mut self, state: &mut State, node: NodeId) -> Block {
+        self.shared_exit(state, node, Task::HandOver(node))
+    }
+
+    fn shared_exit(&mut self, state: &mut State, node: NodeId, task: Task) -> Block {
+        let serves = |exit: &Exit| {
+            exit.effects == self.effects && state.run_length < exit.run_length + SHARED_EXIT_RUN
+        };
+        if let Some(exit) = state.last_exit.filter(serves) {
+            return exit.block;
+        }
+        self.flush_shared(state, node);
+        let block = self.ir.child_block();
+        self.queue(block, 0.0, state.clone(), task);
+        state.last_exit = Some(Exit {
+            block,
+            effects: self.effects,
+            run_length: state.run_length,
+        });
         block
     }
 
-    /// `state` must be as it was before `node`.
     pub(super) fn exit_if(&mut self, condition: Condition, state: &mut State, node: NodeId) {
-        self.flush_shared(state, node);
         let exit = self.exit_path(state, node);
         self.divert(condition, exit);
+    }
+
+    /// A path to what else has been seen at a node's address.
+    pub(super) fn variant_path(
+        &mut self,
+        state: &mut State,
+        node: NodeId,
+        variant: NodeId,
+    ) -> Block {
+        self.flush_shared(state, node);
+        self.side_path(
+            state.clone(),
+            Edge::To(variant),
+            self.plan.graph[variant].weight,
+        )
     }
 
     /// Goes to `path` on the less likely condition, and else carries on.
@@ -243,7 +319,7 @@ impl Emitter<'_> {
 
     /// Goes to `path` on a condition, and else to a new block, which becomes current.
     fn split(&mut self, condition: Condition, path: Block, path_is_likelier: bool) -> Block {
-        let rest = self.host.child_block();
+        let rest = self.ir.child_block();
         let (then, otherwise) = if condition.inverted {
             (rest, path)
         } else {
@@ -253,9 +329,9 @@ impl Emitter<'_> {
         let (value, then, otherwise) = if (otherwise == path) == path_is_likelier {
             (condition.value, then, otherwise)
         } else {
-            (self.host.negated(condition.value), otherwise, then)
+            (self.ir.negated(condition.value), otherwise, then)
         };
-        let builder = &mut self.host.builder;
+        let builder = &mut self.ir.builder;
         builder.ins().brif(value, then, &[], otherwise, &[]);
         if builder
             .current_block()
@@ -271,35 +347,24 @@ impl Emitter<'_> {
     pub(super) fn hand_over(&mut self, mut state: State, node: NodeId) {
         let live = self.plan.live[node];
         state.cells.retain(|&cell, _| live.contains(cell));
-        let pc = self
-            .host
-            .integer(self.plan.graph[node].instruction.pc.into());
+        self.stop_before(state, node);
+    }
+
+    /// Returns to the caller, with no register left stale.
+    pub(super) fn stop_before(&mut self, state: State, node: NodeId) {
+        let pc = self.ir.integer(self.plan.graph[node].instruction.pc.into());
         self.leave(state, pc, self.finish);
     }
 
-    /// Sends everything home, and jumps to a block that takes the address and the budget.
+    /// Sends everything home, and jumps. Passing the budget as a parameter would tie all its values into one
+    /// range, which Cranelift would then spill everywhere.
     fn leave(&mut self, mut state: State, pc: Value, to: Block) {
         self.flush(&mut state, |_| true);
         self.rebase_budget(&mut state, 0);
         let stack_pointer = self.stack_pointer(&state.stack);
-        self.host.builder.ins().istore8(
-            IN_BLOCK,
-            stack_pointer,
-            self.memory,
-            STACK_POINTER_HOME as i32,
-        );
-        self.host
-            .builder
-            .ins()
-            .jump(to, &[pc, state.budget].map(BlockArg::Value));
-    }
-
-    pub(super) fn store_pc(&mut self, pc: Value) {
-        self.host.builder.ins().istore16(
-            IN_BLOCK.with_endianness(cranelift_codegen::ir::Endianness::Little),
-            pc,
-            self.memory,
-            PC_HOME as i32,
-        );
+        self.store(self.in_block(STACK_POINTER_HOME), 1, stack_pointer);
+        self.store(self.in_block(PC_HOME), 2, pc);
+        self.store(self.in_block(BUDGET_HOME), 8, state.budget);
+        self.ir.builder.ins().jump(to, &[]);
     }
 }

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use cranelift_codegen::ir::Value;
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{Endianness, InstBuilder, Value};
 
 use super::Emitter;
+use super::address::{Address, Bounded};
 use super::bits::{Bit, Byte};
-use super::state::{IN_BLOCK, State};
+use super::state::State;
 use super::values::Source;
 use crate::cpu::fast::plan::NodeId;
 
@@ -54,21 +54,47 @@ impl Emitter<'_> {
     }
 
     fn wrapped(&mut self, stack: &Stack, offset: i32) -> Value {
-        let pointer = self.host.plus(stack.base, offset.into());
+        let pointer = self.ir.plus(stack.base, offset.into());
         if stack.in_page.contains(&offset) {
             pointer
         } else {
-            self.host.masked(pointer, 0xFF)
+            self.ir.masked(pointer, 0xFF)
         }
     }
 
-    fn slot_address(&mut self, stack: &Stack, offset: i32) -> (Value, i32) {
-        let (pointer, offset) = if stack.in_page.contains(&offset) {
-            (stack.base, offset)
+    fn slot_address(&mut self, stack: &Stack, offset: i32) -> Address {
+        if stack.in_page.contains(&offset) {
+            let (least, most) = (
+                stack.in_page.start().unsigned_abs(),
+                0xFF_u32.saturating_sub(stack.in_page.end().unsigned_abs()),
+            );
+            // Tests that leave no room at all are never passed.
+            self.in_memory(
+                Bounded {
+                    value: stack.base,
+                    least,
+                    most: most.max(least),
+                },
+                PAGE + offset,
+            )
         } else {
-            (self.wrapped(stack, offset), 0)
-        };
-        (self.in_block(pointer), PAGE + offset)
+            let value = self.wrapped(stack, offset);
+            self.in_memory(
+                Bounded {
+                    value,
+                    least: 0,
+                    most: 0xFF,
+                },
+                PAGE,
+            )
+        }
+    }
+
+    /// Notes that a push may have changed code.
+    fn pushed(&self, state: &mut State) {
+        if self.plan.assumed.meets(0x0100..=0x01FF) {
+            state.verified.clear();
+        }
     }
 
     /// Leaves `node` to the reference core if any of these offsets would wrap round.
@@ -83,13 +109,13 @@ impl Emitter<'_> {
         if *offsets.start() < lowest {
             lowest = offsets.start() - slack;
             let too_low =
-                self.host
+                self.ir
                     .compare(state.stack.base, IntCC::SignedLessThan, (-lowest).into());
             self.exit_if(too_low, state, node);
         }
         if *offsets.end() > highest {
             highest = *offsets.end();
-            let too_high = self.host.compare(
+            let too_high = self.ir.compare(
                 state.stack.base,
                 IntCC::SignedGreaterThan,
                 (0xFF - highest).into(),
@@ -100,8 +126,9 @@ impl Emitter<'_> {
     }
 
     pub(super) fn push(&mut self, state: &mut State, value: Byte) {
-        let (base, offset) = self.slot_address(&state.stack, state.stack.offset);
-        self.store_byte(&value, base, offset);
+        let slot = self.slot_address(&state.stack, state.stack.offset);
+        self.store_bits(slot, &value);
+        self.pushed(state);
         state.stack.slots.insert(state.stack.offset as u8, value);
         state.stack.offset -= 1;
     }
@@ -115,22 +142,17 @@ impl Emitter<'_> {
             .get(&(top as u8))
             .copied()
             .unwrap_or_else(|| {
-                let (base, offset) = self.slot_address(&state.stack, top);
-                self.load_byte(base, offset)
+                let slot = self.slot_address(&state.stack, top);
+                self.load_byte(slot)
             })
     }
 
     pub(super) fn push_address(&mut self, state: &mut State, node: NodeId, [low, high]: [Byte; 2]) {
         let top = state.stack.offset;
         self.require_in_page(state, node, top - 2..=top, SLACK);
-        let (base, offset) = self.slot_address(&state.stack, top - 1);
-        let address = self.host.low_part(&[low, high].concat());
-        self.host.builder.ins().istore16(
-            IN_BLOCK.with_endianness(Endianness::Little),
-            address,
-            base,
-            offset,
-        );
+        let slot = self.slot_address(&state.stack, top - 1);
+        self.store_bits(slot, &[low, high].concat());
+        self.pushed(state);
         state
             .stack
             .slots
@@ -147,14 +169,9 @@ impl Emitter<'_> {
             return [*low, *high].concat();
         }
         self.require_in_page(state, node, top..=top + 1, 0);
-        let (base, offset) = self.slot_address(&state.stack, top);
-        let address = self.host.builder.ins().uload16(
-            I64,
-            IN_BLOCK.with_endianness(Endianness::Little),
-            base,
-            offset,
-        );
-        let source = self.host.values.add_source(Source::Host(address, 16));
+        let slot = self.slot_address(&state.stack, top);
+        let address = self.load(slot, 2);
+        let source = self.ir.values.add_source(Source::Host(address, 16));
         (0..16).map(|index| Bit::of(source, index)).collect()
     }
 }

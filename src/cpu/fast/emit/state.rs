@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
+use cranelift_codegen::ir::{Block, Value};
 
 use super::Emitter;
 use super::bits::{self, Bit, Byte};
@@ -11,15 +10,23 @@ use super::stack::Stack;
 use crate::cpu::fast::cell::Cell;
 use crate::cpu::fast::plan::NodeId;
 use crate::cpu::flag;
-
-/// Accesses can't fault, since every address is inside the memory block.
-pub(super) const IN_BLOCK: MemFlagsData = MemFlagsData::new().with_notrap();
+use crate::cpu::modes::Modes;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Held {
     pub value: Byte,
     /// Its home doesn't have this value yet.
     pub dirty: bool,
+}
+
+/// An exit that later tests can share, for as long as nothing is stored: the reference core then does
+/// the instructions between again. Exits are most of the code, and so of the time that translation takes.
+#[derive(Clone, Copy)]
+pub(super) struct Exit {
+    pub block: Block,
+    /// The emitter's count of effects, and the state's `run_length`, when it was made.
+    pub effects: usize,
+    pub run_length: usize,
 }
 
 #[derive(Clone)]
@@ -30,21 +37,26 @@ pub(super) struct State {
     /// The cycles left are `budget - spent`: known costs pile up in `spent` without any code.
     pub budget: Value,
     pub spent: i64,
+    /// The modes that may hold.
+    pub modes: Modes,
     /// Nodes in RAM whose bytes have been checked since anything could have changed them.
     pub verified: Vec<NodeId>,
-    /// Nodes since the last merge.
+    /// Nodes since the last join block.
     pub run_length: usize,
+    pub last_exit: Option<Exit>,
 }
 
 impl State {
-    pub fn new(stack_pointer: Value, budget: Value, spent: i64) -> Self {
+    pub fn new(stack_pointer: Value, budget: Value, spent: i64, modes: Modes) -> Self {
         Self {
             cells: BTreeMap::new(),
             stack: Stack::at(stack_pointer),
             budget,
             spent,
+            modes,
             verified: Vec::new(),
             run_length: 0,
+            last_exit: None,
         }
     }
 
@@ -76,27 +88,9 @@ impl State {
 }
 
 impl Emitter<'_> {
-    /// The host address of an offset in the memory block.
-    pub(super) fn in_block(&mut self, offset: Value) -> Value {
-        self.host.builder.ins().iadd(self.memory, offset)
-    }
-
-    pub(super) fn load_byte(&mut self, base: Value, offset: i32) -> Byte {
-        let value = self.host.builder.ins().uload8(I64, IN_BLOCK, base, offset);
-        self.host.values.host_byte(value)
-    }
-
-    pub(super) fn store_byte(&mut self, value: &[Bit], base: Value, offset: i32) {
-        let value = self.host.low_part(value);
-        self.host
-            .builder
-            .ins()
-            .istore8(IN_BLOCK, value, base, offset);
-    }
-
     pub(super) fn cell(&mut self, state: &mut State, cell: Cell) -> Byte {
         let from_home = || {
-            let byte = self.load_byte(self.memory, cell.home() as i32);
+            let byte = self.load_byte(self.in_block(cell.home()));
             Held {
                 value: if cell.width() == 1 {
                     byte[0].as_byte()
@@ -113,7 +107,7 @@ impl Emitter<'_> {
     pub(super) fn flag(&mut self, state: &mut State, tested: u8) -> Bit {
         let value = self.cell(state, Cell::of_flag(tested));
         match tested {
-            flag::ZERO => self.host.values.is_zero(value),
+            flag::ZERO => self.ir.values.is_zero(value),
             flag::NEGATIVE => value[7],
             _ => value[0],
         }
@@ -123,7 +117,7 @@ impl Emitter<'_> {
     pub(super) fn flush(&mut self, state: &mut State, chosen: impl Fn(Cell) -> bool) {
         for (&cell, held) in &mut state.cells {
             if held.dirty && chosen(cell) {
-                self.store_byte(&held.value[..cell.width()], self.memory, cell.home() as i32);
+                self.store_bits(self.in_block(cell.home()), &held.value[..cell.width()]);
                 held.dirty = false;
             }
         }
@@ -141,7 +135,7 @@ impl Emitter<'_> {
 
     /// Makes `budget` the cycles left, plus `spent`.
     pub(super) fn rebase_budget(&mut self, state: &mut State, spent: i64) {
-        state.budget = self.host.plus(state.budget, spent - state.spent);
+        state.budget = self.ir.plus(state.budget, spent - state.spent);
         state.spent = spent;
     }
 }

@@ -1,29 +1,52 @@
 //! Code in RAM checks its own bytes as it runs, so a translation suits any machine at any time.
 
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::{I8, I16, I32};
-use cranelift_codegen::ir::{Endianness, InstBuilder};
+use cranelift_codegen::ir::InstBuilder;
 use itertools::Itertools;
 
 use super::Emitter;
-use super::state::{IN_BLOCK, State};
-use crate::cpu::fast::plan::{Edge, Flow, NodeId};
+use super::ir::Condition;
+use super::state::State;
+use crate::cpu::fast::plan::{Flow, NodeId};
 
 /// Instructions checked together.
-const MAX_RUN: usize = 12;
+const MAX_RUN: usize = 32;
 
 impl Emitter<'_> {
     /// Unless that is already known, checks that the node and the run after it are still in memory.
     /// If they aren't, the code tries the node's other variant, or leaves.
     pub(super) fn verify(&mut self, state: &mut State, node: NodeId) {
         let graph = &self.plan.graph;
-        let mut run = match &graph[node].choice {
-            Some(choice) => choice.nodes.clone(),
+        let run = match &graph[node].if_conversion {
+            Some(conversion) => conversion.nodes.clone(),
             None if graph[node].instruction.in_rom || state.verified.contains(&node) => return,
-            None => std::iter::successors(Some(node), |&last| self.checked_with(last))
-                .take(MAX_RUN)
-                .collect(),
+            None => self.checked_together(node),
         };
+        self.verify_all(state, node, run);
+    }
+
+    fn checked_together(&self, node: NodeId) -> Vec<NodeId> {
+        std::iter::successors(Some(node), |&last| self.checked_with(last))
+            .take(MAX_RUN)
+            .collect()
+    }
+
+    /// If a loop in RAM begins at `head` and can't change code, its nodes: they need checking only on the way in.
+    pub(super) fn unchanging_loop(&self, head: NodeId) -> Vec<NodeId> {
+        let graph = &self.plan.graph;
+        if graph[head].instruction.in_rom || graph[head].variant.is_some() {
+            return Vec::new();
+        }
+        let mut run = self.checked_together(head);
+        let closing = run
+            .iter()
+            .rposition(|&node| graph[node].successors().contains(&head));
+        run.truncate(closing.map_or(0, |last| last + 1));
+        run
+    }
+
+    /// Checks those of the nodes that aren't known to be there, before `node` starts.
+    pub(super) fn verify_all(&mut self, state: &mut State, node: NodeId, mut run: Vec<NodeId>) {
+        let graph = &self.plan.graph;
         run.retain(|id| !graph[*id].instruction.in_rom && !state.verified.contains(id));
         let bytes = run
             .iter()
@@ -39,38 +62,37 @@ impl Emitter<'_> {
                 .iter()
                 .any(|&(address, _)| usize::from(address) == cell.home())
         });
-        self.flush_shared(state, node);
+
         let mismatch = match graph[node].variant {
-            Some(variant) => {
-                self.side_path(state.clone(), Edge::To(variant), graph[variant].weight)
-            }
+            Some(variant) => self.variant_path(state, node, variant),
             None => self.exit_path(state, node),
         };
+        let mut differences = None;
         // No load spans a rewritten byte, which would make the host wait for the store.
         for stretch in bytes.chunk_by(|one, next| one.0 + 1 == next.0) {
-            let (size, integer) = [(4, I32), (2, I16), (1, I8)]
-                .into_iter()
-                .find(|&(size, _)| size <= stretch.len())
-                .unwrap_or((1, I8));
+            let size = 1 << stretch.len().min(8).ilog2();
             for start in (0..stretch.len())
                 .step_by(size)
                 .map(|start| start.min(stretch.len() - size))
             {
                 let expected = stretch[start..][..size]
                     .iter()
-                    .rev()
-                    .fold(0, |value, &(_, byte)| value << 8 | i64::from(byte));
-                let flags = IN_BLOCK.with_endianness(Endianness::Little);
-                let found = self.host.builder.ins().load(
-                    integer,
-                    flags,
-                    self.memory,
-                    i32::from(stretch[start].0),
+                    .rfold(0, |value, &(_, byte)| value << 8 | i64::from(byte));
+                let found = self.load(self.in_block(stretch[start].0.into()), size);
+                let here = self.ir.builder.ins().bxor_imm_u(found, expected);
+                differences = Some(
+                    differences.map_or(here, |before| self.ir.builder.ins().bor(before, here)),
                 );
-                let differs = self.host.compare(found, IntCC::NotEqual, expected);
-                self.divert(differs, mismatch);
             }
         }
+        let value = differences.expect("there are bytes to check");
+        self.divert(
+            Condition {
+                value,
+                inverted: false,
+            },
+            mismatch,
+        );
         state.verified.extend(run);
     }
 
@@ -78,10 +100,9 @@ impl Emitter<'_> {
     fn checked_with(&self, last: NodeId) -> Option<NodeId> {
         let graph = &self.plan.graph;
         let instruction = graph[last].instruction;
-        let is_harmless = !instruction.writes_memory()
-            || instruction
-                .fixed_address()
-                .is_some_and(|to| !self.plan.assumed.contains(to));
+        let is_harmless = instruction
+            .stores_to()
+            .is_none_or(|addresses| !self.plan.assumed.meets(addresses));
         let next = match graph[last].flow {
             Flow::Next(next) => next,
             Flow::Branch {
@@ -92,7 +113,7 @@ impl Emitter<'_> {
             _ => return None,
         };
         let next = next.node().filter(|&next| {
-            !self.plan.merges[next] && graph[next].instruction.pc == instruction.end()
+            !self.plan.joins[next] && graph[next].instruction.pc == instruction.end()
         })?;
         (is_harmless && graph[last].variant.is_none() && graph[next].variant.is_none())
             .then_some(next)

@@ -1,7 +1,9 @@
 //! Builds the graph, copying the subroutines that are inlined and the loops that are unrolled.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
 
 use itertools::Itertools;
 
@@ -10,10 +12,11 @@ use super::inlining::Inliner;
 use super::program::{Program, Step};
 use super::unrolling::{self, CountedLoop};
 use crate::cpu::address_set::AddressSet;
-use crate::cpu::fast::instruction::{self, Op};
+use crate::cpu::fast::instruction::Op;
+use crate::cpu::fast::profile::{Followers, SiteId};
 
-/// No more copies are made once the graph has this many nodes.
-const MAX_NODES: usize = 16_000;
+/// No more copies are made once they have this many nodes.
+const MAX_COPIED: usize = 3000;
 /// A return compares its address with at most this many destinations, each with at least this share,
 /// before it looks the address up.
 const MAX_LIKELY: usize = 6;
@@ -49,7 +52,10 @@ struct Builder<'a> {
     inliner: Inliner<'a>,
     graph: Graph,
     copies: Vec<Copy>,
-    ids: HashMap<(CopyId, u16), NodeId>,
+    /// The nodes that are not in the original.
+    copied: usize,
+    /// By address, the first of a chain of variants, or else one variant alone.
+    ids: FxHashMap<(CopyId, u16, Option<SiteId>), NodeId>,
     /// Nodes whose flow is still to be filled in.
     pending: Vec<(NodeId, CopyId, Step<'a>)>,
     /// Addresses that have a node in some copy.
@@ -67,7 +73,8 @@ pub(super) fn build(program: &Program) -> Graph {
             parent: ORIGINAL,
             share: 1.0,
         }],
-        ids: HashMap::new(),
+        copied: 0,
+        ids: FxHashMap::default(),
         pending: Vec::new(),
         covered: AddressSet::default(),
         entries: BTreeSet::new(),
@@ -81,7 +88,7 @@ pub(super) fn build(program: &Program) -> Graph {
         builder.complete();
     }
     // What remains was running when the profile began.
-    for step in program.steps() {
+    for step in &program.steps {
         if !builder.covered.contains(step.instruction.pc) {
             builder.enter_at(step.instruction.pc);
         }
@@ -89,8 +96,10 @@ pub(super) fn build(program: &Program) -> Graph {
     let entries = builder
         .entries
         .iter()
-        .sorted_by_key(|&&pc| Reverse(program.count(pc)));
-    builder.graph.entries = entries.map(|&pc| builder.ids[&(ORIGINAL, pc)]).collect();
+        .sorted_by_key(|&&pc| Reverse(program.weight(pc) as u64));
+    builder.graph.entries = entries
+        .map(|&pc| builder.ids[&(ORIGINAL, pc, None)])
+        .collect();
     builder.graph.entries.extend(&builder.graph.resumptions);
     builder.graph
 }
@@ -99,23 +108,30 @@ impl<'a> Builder<'a> {
     /// Where the reference core, or a return that wasn't foreseen, is likely to want to get in.
     fn resumption_points(&mut self) -> Vec<u16> {
         let program = self.program;
-        let inlined = program.steps().filter(|&&step| self.inliner.inlines(step));
+        let inlined = program
+            .steps
+            .iter()
+            .filter(|&&step| self.inliner.inlines(step));
         let foreseen: BTreeSet<u16> = inlined.map(|step| step.instruction.end()).collect();
         let mut points = Vec::new();
-        for site in program.profile.sites() {
-            let targets = site.targets.iter().map(|target| target.0);
+        for site in program
+            .profile
+            .sites
+            .iter()
+            .filter(|site| site.lately.count > 0)
+        {
+            let targets = site.lately.targets.iter().map(|target| target.0);
+            points.extend(site.lately.needs_entry.then_some(site.pc));
             match program
                 .at(site.pc)
                 .iter()
-                .find(|step| step.site.bytes[0] == site.bytes[0])
+                .find(|step| step.site.id == site.id)
             {
                 Some(step) if step.instruction.has_computed_target() => {
                     points.extend(targets.filter(|pc| !foreseen.contains(pc)))
                 }
-                Some(step) if !site.touched_devices && step.instruction.op != Op::CLD => {}
-                _ => points.extend(
-                    targets.chain([site.pc.wrapping_add(instruction::length(site.bytes[0]))]),
-                ),
+                Some(_) => {}
+                _ => points.extend(targets.chain([site.end()])),
             }
         }
         points
@@ -140,20 +156,37 @@ impl<'a> Builder<'a> {
     }
 
     /// The way to an address from within a copy, with new nodes if need be.
-    fn edge(&mut self, mut copy: CopyId, pc: u16) -> Edge {
+    fn edge(&mut self, copy: CopyId, pc: u16) -> Edge {
+        self.edge_to_variant(copy, pc, None)
+    }
+
+    /// The way to the next instruction in memory. Where code has been loaded over code, each keeps to its own.
+    fn onward(&mut self, copy: CopyId, step: Step) -> Edge {
+        let pc = step.instruction.end();
+        let only = match (step.site.lately.followers, self.program.at(pc)) {
+            (Followers::One(id), all @ [_, _, ..]) if all.iter().any(|step| step.site.id == id) => {
+                Some(id)
+            }
+            _ => None,
+        };
+        self.edge_to_variant(copy, pc, only)
+    }
+
+    fn edge_to_variant(&mut self, mut copy: CopyId, pc: u16, only: Option<SiteId>) -> Edge {
         while let Kind::Pass { of, number } = self.copies[copy].kind
             && (pc > of.closing || number > 1 && pc < of.start)
         {
             copy = self.copies[copy].parent;
         }
-        if let Some(&node) = self.ids.get(&(copy, pc)) {
+        if let Some(&node) = self.ids.get(&(copy, pc, only)) {
             return Edge::To(node);
         }
         let mut variant = None;
-        for &step in self.program.at(pc).iter().rev() {
+        let variants = self.program.at(pc).iter().rev();
+        for &step in variants.filter(|step| only.is_none_or(|id| id == step.site.id)) {
             let node = self.add_node(copy, step, variant);
             self.covered.set(pc, true);
-            self.ids.insert((copy, pc), node);
+            self.ids.insert((copy, pc, only), node);
             variant = Some(node);
         }
         variant.map_or(Edge::Exit(pc), Edge::To)
@@ -161,15 +194,16 @@ impl<'a> Builder<'a> {
 
     fn add_node(&mut self, copy: CopyId, step: Step<'a>, variant: Option<NodeId>) -> NodeId {
         let (node, instruction) = (self.graph.nodes.len(), step.instruction);
-        let weight = step.site.count as f32 * self.copies[copy].share;
+        let weight = step.weight * self.copies[copy].share;
         self.graph.nodes.push(Node {
             instruction,
             flow: Flow::Computed(Vec::new()),
             weight,
             variant,
-            choice: None,
+            if_conversion: None,
         });
         self.pending.push((node, copy, step));
+        self.copied += usize::from(copy != ORIGINAL);
         node
     }
 
@@ -185,15 +219,15 @@ impl<'a> Builder<'a> {
     fn flow(&mut self, copy: CopyId, step: Step<'a>) -> Flow {
         let instruction = step.instruction;
         let share = self.copies[copy].share;
-        let may_copy = self.graph.nodes.len() < MAX_NODES;
+        let may_copy = self.copied < MAX_COPIED;
         if instruction.has_computed_target() {
             self.computed_flow(copy, step)
         } else if instruction.is_branch() {
             self.branch_flow(copy, step)
         } else if let Some(callee) = step.callee() {
             let copy = if may_copy && self.inliner.inlines(step) {
-                let share = share * step.site.count as f32
-                    / self.program.count(callee).max(step.site.count) as f32;
+                let share = share * step.weight / self.program.weight(callee).max(step.weight);
+                self.graph.inlined_calls += 1;
                 self.new_copy(
                     Kind::Call {
                         returns_to: instruction.end(),
@@ -213,11 +247,12 @@ impl<'a> Builder<'a> {
                 .filter(|_| may_copy && !in_loop)
             {
                 Some(of) => {
+                    self.graph.unrolled_loops += 1;
                     self.new_copy(Kind::Pass { of, number: 1 }, copy, share / of.passes as f32)
                 }
                 None => copy,
             };
-            Flow::Next(self.edge(copy, instruction.end()))
+            Flow::Next(self.onward(copy, step))
         }
     }
 
@@ -260,7 +295,7 @@ impl<'a> Builder<'a> {
                     taken = self.jump(copy, instruction.pc, target);
                 }
                 if taken_share < 1.0 || copy == ORIGINAL {
-                    not_taken = self.edge(copy, end);
+                    not_taken = self.onward(copy, step);
                 }
             }
         }
@@ -277,6 +312,7 @@ impl<'a> Builder<'a> {
             parent,
             ..
         } = self.copies[copy]
+            && step.instruction.op == Op::RTS
         {
             return Flow::Computed(
                 self.edge(parent, returns_to)
@@ -287,12 +323,15 @@ impl<'a> Builder<'a> {
             );
         }
         // Calls that are inlined don't return through the original.
-        let mut targets = step.site.targets.clone();
+        let mut targets = step.targets().to_vec();
         targets.retain(|&(pc, _)| {
             !self
                 .program
                 .only(pc.wrapping_sub(3))
                 .is_some_and(|call| self.inliner.inlines(call))
+        });
+        targets.retain(|&(pc, _)| {
+            !step.instruction.is_jump() || !self.program.stops.is_stray(step.site.pc, pc)
         });
         targets.sort_by_key(|&(pc, count)| (Reverse(count), pc));
         let total = targets.iter().map(|target| target.1).sum::<u64>() as f32;

@@ -3,6 +3,8 @@
 use std::ops::Index;
 
 use crate::cpu::fast::instruction::Instruction;
+use crate::cpu::modes::Modes;
+use crate::cpu::stops::is_jump_to_high;
 
 pub(in crate::cpu::fast) type NodeId = usize;
 
@@ -36,7 +38,7 @@ pub(in crate::cpu::fast) enum Flow {
 
 /// An unpredictable branch and the nodes up to where its paths meet, to be run without branching.
 #[derive(Clone, Debug)]
-pub(in crate::cpu::fast) struct Choice {
+pub(in crate::cpu::fast) struct IfConversion {
     /// The branch first, and each node after all those that lead to it.
     pub nodes: Vec<NodeId>,
     pub join: NodeId,
@@ -46,33 +48,39 @@ pub(in crate::cpu::fast) struct Choice {
 pub(in crate::cpu::fast) struct Node {
     pub instruction: Instruction,
     pub flow: Flow,
-    /// Roughly how often it ran.
+    /// Roughly how often it will run.
     pub weight: f32,
-    /// For code in RAM, what else has been seen at its address.
+    /// What else has been seen at its address, to try if it is not there now.
     pub variant: Option<NodeId>,
-    pub choice: Option<Choice>,
+    pub if_conversion: Option<IfConversion>,
 }
 
 impl Node {
     /// Where its instruction leads, each with its share of the weight.
-    pub fn edges(&self) -> Vec<(Edge, f32)> {
-        match self.flow {
-            Flow::Next(edge) => vec![(edge, 1.0)],
+    pub fn edges(&self) -> impl Iterator<Item = (Edge, f32)> {
+        let (fixed, likely) = match self.flow {
+            Flow::Next(edge) => ([Some((edge, 1.0)), None], &[][..]),
             Flow::Branch {
                 taken,
                 not_taken,
                 taken_share,
-            } => vec![(taken, taken_share), (not_taken, 1.0 - taken_share)],
-            Flow::Computed(ref likely) => likely
-                .iter()
-                .map(|&(node, share)| (Edge::To(node), share))
-                .collect(),
-        }
+            } => (
+                [
+                    Some((taken, taken_share)),
+                    Some((not_taken, 1.0 - taken_share)),
+                ],
+                &[][..],
+            ),
+            Flow::Computed(ref likely) => ([None; 2], &likely[..]),
+        };
+        fixed
+            .into_iter()
+            .flatten()
+            .chain(likely.iter().map(|&(node, share)| (Edge::To(node), share)))
     }
 
-    pub fn successors(&self) -> impl Iterator<Item = NodeId> + use<> {
+    pub fn successors(&self) -> impl Iterator<Item = NodeId> {
         self.edges()
-            .into_iter()
             .filter_map(|(edge, _)| edge.node())
             .chain(self.variant)
     }
@@ -85,6 +93,8 @@ pub(in crate::cpu::fast) struct Graph {
     pub entries: Vec<NodeId>,
     /// Those that are at traps: only the caller may enter there, to carry on after one.
     pub resumptions: Vec<NodeId>,
+    pub inlined_calls: u64,
+    pub unrolled_loops: u64,
 }
 
 impl Index<NodeId> for Graph {
@@ -96,9 +106,32 @@ impl Index<NodeId> for Graph {
 }
 
 impl Graph {
-    /// A node's successors, taking a choice as one step.
+    /// The modes in which a node or one of its variants may run.
+    pub fn accepted_modes(&self, node: NodeId) -> Modes {
+        let variants = std::iter::successors(Some(node), |&node| self[node].variant);
+        variants.fold(Modes::NONE, |modes, node| {
+            modes | self[node].instruction.modes
+        })
+    }
+
+    /// The jumps from RAM that may land in the ROM with no test: from where, and to where.
+    pub fn landings(&self) -> Vec<(u16, u16)> {
+        let jumps = self.nodes.iter().filter(|node| {
+            node.instruction.is_jump() && node.instruction.modes.meets(Modes::HIGH_ROM)
+        });
+        let ends = jumps.flat_map(|node| {
+            node.edges().map(|(edge, _)| match edge {
+                Edge::To(next) => (node.instruction.pc, self[next].instruction.pc),
+                Edge::Exit(pc) => (node.instruction.pc, pc),
+            })
+        });
+        ends.filter(|&(from, to)| is_jump_to_high(from, to))
+            .collect()
+    }
+
+    /// A node's successors, taking an if-conversion as one step.
     pub fn emitted_successors(&self, node: NodeId) -> Vec<NodeId> {
-        let Some(Choice { nodes, join }) = &self[node].choice else {
+        let Some(IfConversion { nodes, join }) = &self[node].if_conversion else {
             return self[node].successors().collect();
         };
         let all = nodes.iter().flat_map(|&inside| self[inside].successors());

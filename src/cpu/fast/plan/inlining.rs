@@ -1,26 +1,28 @@
 //! Which calls get their own copy of the subroutine, so that its return has one destination.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
 
 use super::program::{Program, Step};
 use crate::cpu::fast::instruction::Op;
 
 const MAX_SIZE: usize = 120;
 const MAX_DEPTH: usize = 4;
-/// A copy must be entered this often, as a share of all instructions run, for each instruction in it.
-const CALLS_PER_INSTRUCTION_COPIED: f64 = 1.5e-5;
+/// A copy must be expected to run this often for each instruction in it.
+const CALLS_PER_INSTRUCTION_COPIED: f32 = 15_000.0;
 
 pub(super) struct Inliner<'a> {
     program: &'a Program<'a>,
     /// For each call looked at, the size of its copy if it gets one.
-    decisions: HashMap<u16, Option<usize>>,
+    decisions: FxHashMap<u16, Option<usize>>,
 }
 
 impl<'a> Inliner<'a> {
     pub fn new(program: &'a Program<'a>) -> Self {
         Self {
             program,
-            decisions: HashMap::new(),
+            decisions: FxHashMap::default(),
         }
     }
 
@@ -36,8 +38,7 @@ impl<'a> Inliner<'a> {
         }
         // Until it is decided, a call counts as not inlined, which stops recursion.
         self.decisions.insert(pc, None);
-        let affordable =
-            call.site.count as f64 / self.program.total as f64 / CALLS_PER_INSTRUCTION_COPIED;
+        let affordable = call.weight / CALLS_PER_INSTRUCTION_COPIED;
         let decision = self.body_size(
             callee,
             call.instruction.end(),
@@ -53,23 +54,16 @@ impl<'a> Inliner<'a> {
         let (mut seen, mut pending) = (BTreeSet::new(), vec![start]);
         let (mut size, mut returns) = (0, false);
         while let Some(pc) = pending.pop() {
-            if !seen.insert(pc) || self.program.count(pc) == 0 {
+            if !seen.insert(pc)
+                || self.program.at(pc).is_empty() && !self.program.stops.traps.contains(pc)
+            {
                 continue;
             }
-            let step = self
-                .program
-                .only(pc)
-                .filter(|step| !step.site.touched_devices)?;
+            let step = self.program.only(pc)?;
             let instruction = step.instruction;
             size += 1;
             match instruction.op {
-                Op::RTS => {
-                    returns |= step
-                        .site
-                        .targets
-                        .iter()
-                        .any(|&(target, _)| target == caller)
-                }
+                Op::RTS => returns |= step.targets().iter().any(|&(target, _)| target == caller),
                 _ if instruction.has_computed_target() => return None,
                 Op::JSR => {
                     size += self.copy_size(step, depth + 1)?;

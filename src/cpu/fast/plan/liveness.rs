@@ -18,7 +18,7 @@ pub(super) fn analyse(graph: &Graph) -> Vec<RegisterSet> {
     for _ in 0..LOOKAHEAD {
         let before = |(node, &(reads, writes)): (&Node, &(RegisterSet, RegisterSet))| {
             // Code in RAM may turn out to be other code.
-            if node.instruction.in_rom {
+            if node.instruction.in_rom && node.variant.is_none() {
                 after(node, &live).without(writes).with(reads)
             } else {
                 RegisterSet::ALL

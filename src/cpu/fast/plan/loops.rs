@@ -1,4 +1,4 @@
-//! Loops that do multi-byte arithmetic, and so gain from holding each number whole in a host register.
+//! Loops that count or do multi-byte arithmetic, and so gain from holding each number whole in a host register.
 
 use std::collections::BTreeSet;
 
@@ -79,7 +79,10 @@ fn components(graph: &Graph, arriving: &[Vec<(NodeId, f32)>]) -> Vec<BTreeSet<No
     let eligible = |id: &NodeId| {
         let instruction = graph[*id].instruction;
         let stores_anywhere = instruction.writes_memory() && instruction.has_varying_address();
-        instruction.op != Op::JSR && !instruction.has_computed_target() && !stores_anywhere
+        instruction.op != Op::JSR
+            && !instruction.has_computed_target()
+            && !stores_anywhere
+            && !instruction.uses_bus()
     };
     let order = graph::postorder(size, (0..size).filter(eligible), |id| {
         graph[id].successors().filter(eligible).collect()

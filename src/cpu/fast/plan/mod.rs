@@ -1,8 +1,8 @@
 //! From a profile to a plan: what to translate, in what shape, and what to keep in host registers.
 
 mod builder;
-mod choices;
 mod graph;
+mod if_conversion;
 mod inlining;
 mod liveness;
 mod loops;
@@ -10,12 +10,16 @@ mod program;
 mod unrolling;
 mod words;
 
-pub(super) use graph::{Choice, Edge, Flow, Graph, NodeId};
+pub(super) use graph::{Edge, Flow, Graph, IfConversion, NodeId};
 pub(super) use loops::Loop;
 
 use super::cell::RegisterSet;
-use super::profile::Profile;
+use super::instruction::{Instruction, Op};
+use super::profile::{Profile, Site};
+use super::statistics::TranslationStatistics;
 use crate::cpu::address_set::AddressSet;
+use crate::cpu::modes::Modes;
+use crate::cpu::stops::Stops;
 use program::Program;
 
 /// The most cycles that translated code runs without looking at its budget.
@@ -23,14 +27,14 @@ const UNCHECKED_CYCLES: i64 = 640;
 /// Translated code stops at least this far short of a cycle limit. The reference core then runs the
 /// rest, and in doing so overwrites any register that was left stale for being dead.
 pub(super) const OVERRUN: i64 =
-    UNCHECKED_CYCLES + 7 * (liveness::LOOKAHEAD + choices::MAX_NODES + 2) as i64;
+    UNCHECKED_CYCLES + 8 * (liveness::LOOKAHEAD + if_conversion::MAX_NODES + 2) as i64;
 
 pub(super) struct Plan {
     pub graph: Graph,
     /// For each node, the registers that must be right when it starts.
     pub live: Vec<RegisterSet>,
     /// For each node, whether more than one path leads to it.
-    pub merges: Vec<bool>,
+    pub joins: Vec<bool>,
     /// For each node, whether it looks at the budget first.
     pub checks_budget: Vec<bool>,
     pub loops: Vec<Loop>,
@@ -41,8 +45,9 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub fn new(profile: &Profile, traps: &AddressSet, high_is_rom: bool) -> Self {
-        let program = Program::new(profile, traps, high_is_rom);
+    /// A plan for `sites`, each of which is expected to run `future` times as often as it has lately.
+    pub fn new(profile: &Profile, sites: &[&Site], future: f64, stops: &Stops) -> Self {
+        let program = Program::new(profile, sites, future, stops);
         let mut graph = builder::build(&program);
         let mut assumed = AddressSet::default();
         let in_ram = graph
@@ -55,22 +60,42 @@ impl Plan {
             .for_each(|(address, _)| assumed.set(address, true));
         let live = liveness::analyse(&graph);
         let (loops, loop_of) = loops::find(&graph);
-        choices::mark(&mut graph, &assumed);
-        let (merges, checks_budget) = merges_and_checks(&graph);
+        if_conversion::mark(&mut graph, &assumed);
+        let (joins, checks_budget) = joins_and_checks(&graph);
         Self {
             graph,
             live,
-            merges,
+            joins,
             checks_budget,
             loops,
             loop_of,
             assumed,
         }
     }
+
+    pub fn count_in(&self, statistics: &mut TranslationStatistics) {
+        let nodes = &self.graph.nodes;
+        let count = |test: fn(&Instruction) -> bool| {
+            nodes.iter().filter(|node| test(&node.instruction)).count() as u64
+        };
+        statistics.translations += 1;
+        statistics.instructions += nodes.len() as u64;
+        statistics.inlined_calls += self.graph.inlined_calls;
+        statistics.unrolled_loops += self.graph.unrolled_loops;
+        statistics.if_conversions += nodes
+            .iter()
+            .filter(|node| node.if_conversion.is_some())
+            .count() as u64;
+        statistics.packed_loops += self.loops.len() as u64;
+        statistics.bus_accesses += count(Instruction::uses_bus);
+        statistics.decimal_sums +=
+            count(|one| matches!(one.op, Op::ADC | Op::SBC) && one.modes.meets(Modes::DECIMAL));
+        statistics.variants += nodes.iter().filter(|node| node.variant.is_some()).count() as u64;
+    }
 }
 
 /// Walks the graph as it will be emitted. The budget is checked in every cycle and on every long path.
-fn merges_and_checks(graph: &Graph) -> (Vec<bool>, Vec<bool>) {
+fn joins_and_checks(graph: &Graph) -> (Vec<bool>, Vec<bool>) {
     let size = graph.nodes.len();
     let successors = |node| graph.emitted_successors(node);
     let (mut arrivals, mut checks) = (vec![0; size], vec![false; size]);
@@ -89,9 +114,9 @@ fn merges_and_checks(graph: &Graph) -> (Vec<bool>, Vec<bool>) {
             }
         }
         let inside = graph[node]
-            .choice
+            .if_conversion
             .iter()
-            .flat_map(|choice| &choice.nodes[1..]);
+            .flat_map(|conversion| &conversion.nodes[1..]);
         let own = inside
             .chain([&node])
             .map(|&node| graph[node].instruction)

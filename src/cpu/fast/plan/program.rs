@@ -1,26 +1,34 @@
-//! The part of a profile that can be translated, decoded.
+//! The part of a profile that is to be translated, decoded.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
 
 use crate::cpu::address_set::AddressSet;
-use crate::cpu::fast::instruction::{Instruction, Op};
+use crate::cpu::fast::instruction::{Instruction, Mode, Op};
 use crate::cpu::fast::profile::{Profile, Site};
-
-/// Only the hottest instructions are translated, which bounds the time and memory that it takes.
-const MAX_INSTRUCTIONS: usize = 12_000;
+use crate::cpu::modes::Modes;
+use crate::cpu::stops::Stops;
 
 /// An instruction with what was seen of it.
 #[derive(Clone, Copy)]
 pub(super) struct Step<'a> {
     pub instruction: Instruction,
     pub site: &'a Site,
+    /// How often it is expected to run.
+    pub weight: f32,
 }
 
 impl Step<'_> {
+    /// Where it went other than to the next instruction, and how often.
+    pub fn targets(&self) -> &[(u16, u64)] {
+        &self.site.lately.targets
+    }
+
     /// The share of its executions that jumped or branched.
     pub fn taken_share(&self) -> f32 {
-        self.site.targets.iter().map(|target| target.1).sum::<u64>() as f32 / self.site.count as f32
+        self.targets().iter().map(|target| target.1).sum::<u64>() as f32
+            / self.site.lately.count as f32
     }
 
     /// The subroutine that it always calls, if it is a call.
@@ -32,55 +40,73 @@ impl Step<'_> {
 
 pub(super) struct Program<'a> {
     pub profile: &'a Profile,
-    steps: BTreeMap<u16, Vec<Step<'a>>>,
+    pub stops: &'a Stops,
+    /// In address order, and the commonest first at each address.
+    pub steps: Vec<Step<'a>>,
+    /// Where each address's steps begin, and how many there are.
+    places: FxHashMap<u16, (usize, usize)>,
     /// The instructions at traps, which nothing may lead to.
     pub trapped: Vec<Step<'a>>,
-    /// How many instructions were seen to run.
-    pub total: u64,
 }
 
 impl<'a> Program<'a> {
-    pub fn new(profile: &'a Profile, traps: &AddressSet, high_is_rom: bool) -> Self {
-        let mut decoded: Vec<_> = profile
-            .sites()
-            .filter_map(|site| Some((site.decode(high_is_rom)?, site)))
-            .collect();
-        decoded.sort_by_key(|(_, site)| Reverse(site.count));
-        decoded.truncate(MAX_INSTRUCTIONS);
+    /// A site's count times `future` is how often it is expected to run.
+    pub fn new(profile: &'a Profile, sites: &[&'a Site], future: f64, stops: &'a Stops) -> Self {
+        let decode = |&site: &&'a Site| {
+            let weight = (site.lately.count as f64 * future) as f32;
+            Some(Step {
+                instruction: Instruction::decode(site, profile.modes)?,
+                site,
+                weight,
+            })
+        };
+        let mut steps: Vec<_> = sites.iter().filter_map(decode).collect();
+        steps.sort_by_key(|step| (step.site.pc, Reverse(step.site.lately.count)));
 
         // An operand that some instruction stores to will change, even if it hasn't yet.
         let mut stored_to = AddressSet::default();
-        let stores = decoded
+        let stores = steps
             .iter()
-            .filter(|(instruction, _)| instruction.writes_memory());
+            .map(|step| step.instruction)
+            .filter(Instruction::writes_memory);
         stores
-            .filter_map(|(store, _)| store.fixed_address())
+            .filter_map(|store| store.fixed_address())
             .for_each(|address| stored_to.set(address, true));
-
-        let mut steps = BTreeMap::<_, Vec<_>>::new();
-        for (seen, site) in decoded {
-            let operand = (1..seen.length()).filter(|index| stored_to.contains(seen.pc + index));
-            let rewritten = operand.fold(seen.rewritten, |mask, index| mask | 1 << index);
-            let instruction =
-                Instruction::decode(seen.pc, seen.bytes, rewritten, high_is_rom).unwrap_or(seen);
-            steps
-                .entry(seen.pc)
-                .or_default()
-                .push(Step { instruction, site });
+        for Step { instruction, .. } in &mut steps {
+            if !instruction.in_rom && !matches!(instruction.mode, Mode::Relative | Mode::Indirect) {
+                let operand = (1..instruction.length())
+                    .filter(|index| stored_to.contains(instruction.pc + index));
+                instruction.rewritten =
+                    operand.fold(instruction.rewritten, |mask, index| mask | 1 << index);
+            }
+            let is_fixed_jump = instruction.is_jump() && !instruction.has_computed_target();
+            if is_fixed_jump && stops.is_stray(instruction.pc, instruction.operand()) {
+                instruction.modes = instruction.modes.without(Modes::HIGH_ROM);
+            }
         }
-        let at_traps = steps.extract_if(.., |&pc, _| traps.contains(pc));
-        let trapped = at_traps.map(|(_, variants)| variants[0]).collect();
+
+        let mut trapped: Vec<_> = steps
+            .extract_if(.., |step| stops.traps.contains(step.site.pc))
+            .collect();
+        trapped.dedup_by_key(|step| step.site.pc);
+        let mut places = FxHashMap::default();
+        for (place, step) in steps.iter().enumerate() {
+            places.entry(step.site.pc).or_insert((place, 0)).1 += 1;
+        }
         Self {
-            trapped,
             profile,
+            stops,
             steps,
-            total: profile.sites().map(|site| site.count).sum(),
+            places,
+            trapped,
         }
     }
 
     /// The variants at an address, commonest first.
     pub fn at(&self, pc: u16) -> &[Step<'a>] {
-        self.steps.get(&pc).map_or(&[], Vec::as_slice)
+        self.places
+            .get(&pc)
+            .map_or(&[], |&(start, count)| &self.steps[start..][..count])
     }
 
     /// The instruction at an address, if only one has been seen there.
@@ -91,12 +117,8 @@ impl<'a> Program<'a> {
         }
     }
 
-    pub fn steps(&self) -> impl Iterator<Item = &Step<'a>> {
-        self.steps.values().flatten()
-    }
-
-    /// How often the instructions at an address ran.
-    pub fn count(&self, pc: u16) -> u64 {
-        self.profile.at(pc).iter().map(|site| site.count).sum()
+    /// How often the instructions at an address are expected to run.
+    pub fn weight(&self, pc: u16) -> f32 {
+        self.at(pc).iter().map(|step| step.weight).sum()
     }
 }

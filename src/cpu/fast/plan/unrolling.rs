@@ -8,8 +8,8 @@ const MAX_PASSES: usize = 16;
 const MAX_SIZE: usize = 200;
 /// Instructions allowed between loading the index and the loop.
 const MAX_PREAMBLE: usize = 4;
-/// The loop's closing branch must run this often, as a share of all instructions, for each one copied.
-const PASSES_PER_INSTRUCTION_COPIED: f64 = 1e-5;
+/// The loop's closing branch must be expected to run this often for each instruction copied.
+const PASSES_PER_INSTRUCTION_COPIED: f32 = 5000.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct CountedLoop {
@@ -34,7 +34,8 @@ pub(super) fn counted_from(program: &Program, load: Step) -> Option<CountedLoop>
     });
     let mut run: Vec<Step> = Vec::new();
     for step in following.take(MAX_SIZE / 2) {
-        if matches!(step.instruction.op, Op::JSR | Op::JMP | Op::RTS) || step.site.touched_devices {
+        if matches!(step.instruction.op, Op::JSR | Op::JMP | Op::RTS) || step.instruction.uses_bus()
+        {
             return None;
         }
         run.push(step);
@@ -78,8 +79,7 @@ pub(super) fn counted_from(program: &Program, load: Step) -> Option<CountedLoop>
         )
     })?;
     let size = passes * (run.len() - preamble);
-    let affordable =
-        closing.site.count as f64 / program.total as f64 / PASSES_PER_INSTRUCTION_COPIED;
+    let affordable = closing.weight / PASSES_PER_INSTRUCTION_COPIED;
     (size <= MAX_SIZE.min(affordable as usize)).then_some(CountedLoop {
         start,
         closing: closing.instruction.pc,

@@ -24,7 +24,7 @@ enum Carry {
     Sum(Option<Cell>, Option<Cell>),
 }
 
-/// The words in a loop's nodes, which are in address order, and the weight of the carries within them.
+/// The words in a loop's nodes, which are in address order, and the weight of the carries and counts in them.
 pub(super) fn infer(nodes: &[&Node]) -> (Vec<Vec<Cell>>, f32) {
     let links = carry_links(nodes);
     let mut words: Vec<(Vec<Cell>, f32)> = Vec::new();
@@ -47,6 +47,16 @@ pub(super) fn infer(nodes: &[&Node]) -> (Vec<Vec<Cell>>, f32) {
         }
     }
     words.retain(|(word, _)| word.len() > 1);
+    // A counter in memory makes each pass wait for the last one's store.
+    let counts = nodes
+        .iter()
+        .filter(|node| matches!(node.instruction.op, Op::INC | Op::DEC));
+    for (cell, weight) in counts.filter_map(|node| Some((node.instruction.cell()?, node.weight))) {
+        match words.iter_mut().find(|(word, _)| word.contains(&cell)) {
+            Some((_, carries)) => *carries += weight,
+            None => words.push((vec![cell], weight)),
+        }
+    }
     words.sort_by(|a, b| b.1.total_cmp(&a.1));
     words.truncate(MAX_WORDS);
     let carries = words.iter().map(|(_, carries)| carries).sum();

@@ -19,7 +19,7 @@ use wasm_encoder::{
     MemoryType, Module, RefType, TableType, TypeSection, ValType,
 };
 
-use super::{Failure, Function};
+use super::{Failure, Function, Linkage};
 use crate::cpu::fast::emit;
 use crate::cpu::fast::plan::Plan;
 
@@ -37,12 +37,9 @@ pub struct Compiled {
 }
 
 impl Compiled {
-    pub(in crate::cpu::fast) fn new(
-        plan: &Plan,
-        rom: Option<&[u8; 0x10000]>,
-    ) -> Result<Self, Failure> {
+    pub(in crate::cpu::fast) fn new(plan: &Plan, linkage: Linkage) -> Result<Self, Failure> {
         let mut function = ir::Function::new();
-        emit::function(plan, rom, &mut function, TARGET);
+        emit::function(plan, linkage, &mut function, TARGET);
         let slot = install(&module(&function)?).map_err(|error| format!("{error:?}"))?;
         Ok(Self { slot })
     }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::graph::{Choice, Flow, Graph, Node, NodeId};
+use super::graph::{Flow, Graph, IfConversion, Node, NodeId};
 use crate::cpu::address_set::AddressSet;
+use crate::cpu::fast::instruction::Op;
 
 pub(super) const MAX_NODES: usize = 32;
 /// A direction taken less often than this stays a real branch.
@@ -13,11 +14,11 @@ const MISPREDICTION_COST: f32 = 80.0;
 
 pub(super) fn mark(graph: &mut Graph, assumed: &AddressSet) {
     for node in 0..graph.nodes.len() {
-        graph.nodes[node].choice = choice_at(graph, node, assumed);
+        graph.nodes[node].if_conversion = conversion_at(graph, node, assumed);
     }
 }
 
-fn choice_at(graph: &Graph, branch: NodeId, assumed: &AddressSet) -> Option<Choice> {
+fn conversion_at(graph: &Graph, branch: NodeId, assumed: &AddressSet) -> Option<IfConversion> {
     minority_share(&graph[branch]).filter(|&share| share >= RARE)?;
     // Paths may only go forwards, so address order puts each node after those that lead to it.
     let mut frontier = BTreeSet::from([(graph[branch].instruction.pc, branch)]);
@@ -25,16 +26,17 @@ fn choice_at(graph: &Graph, branch: NodeId, assumed: &AddressSet) -> Option<Choi
     while let Some((pc, id)) = frontier.pop_first() {
         if frontier.is_empty() && id != branch {
             return (mispredictions * MISPREDICTION_COST >= nodes.len() as f32)
-                .then_some(Choice { nodes, join: id });
+                .then_some(IfConversion { nodes, join: id });
         }
         let node = &graph[id];
-        if nodes.len() == MAX_NODES || !can_run_needlessly(node, assumed) {
+        let changes_modes = node.instruction.modes != graph[branch].instruction.modes;
+        if nodes.len() == MAX_NODES || changes_modes || !can_run_needlessly(node, assumed) {
             return None;
         }
         nodes.push(id);
         mispredictions +=
             minority_share(node).unwrap_or(0.0) * (node.weight / graph[branch].weight).min(1.0);
-        for (edge, _) in node.edges().into_iter().filter(|&(_, share)| share >= RARE) {
+        for (edge, _) in node.edges().filter(|&(_, share)| share >= RARE) {
             let next = edge
                 .node()
                 .filter(|&next| graph[next].instruction.pc > pc)?;
@@ -61,6 +63,8 @@ fn can_run_needlessly(node: &Node, assumed: &AddressSet) -> bool {
     let store_can_wait = instruction.cell().is_some() && !assumed.contains(instruction.operand());
     let is_plain = !instruction.uses_stack()
         && !instruction.has_varying_address()
+        && !instruction.may_reach_device()
+        && !matches!(instruction.op, Op::SED | Op::CLD)
         && !instruction.has_computed_target();
     is_plain && node.variant.is_none() && (!instruction.writes_memory() || store_can_wait)
 }

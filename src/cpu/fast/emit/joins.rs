@@ -12,7 +12,7 @@ use crate::cpu::fast::cell::Cell;
 use crate::cpu::fast::plan::{Loop, NodeId};
 
 #[derive(Clone, Copy)]
-pub(super) struct Merge {
+pub(super) struct JoinBlock {
     block: Block,
     /// The `spent` that every path must arrive with. It is that of the hottest, which so needs no code.
     spent: i64,
@@ -23,7 +23,7 @@ impl<'a> Emitter<'a> {
         self.plan.loop_of[node].map(|index| &self.plan.loops[index])
     }
 
-    /// The cells in each host register at a merge, besides the stack pointer and the budget.
+    /// The cells in each host register at a join block, besides the stack pointer and the budget.
     fn words(&self, node: NodeId) -> Vec<Vec<Cell>> {
         let mut words = self
             .packing_loop(node)
@@ -45,11 +45,14 @@ impl<'a> Emitter<'a> {
                 .is_some_and(|packed| packed.written.contains(&cell))
     }
 
-    pub(super) fn jump_to_merge(&mut self, mut state: State, node: NodeId) {
+    pub(super) fn jump_to_join(&mut self, mut state: State, node: NodeId) {
+        let refused = state.modes.without(self.plan.graph.accepted_modes(node));
+        self.require_modes(&mut state, refused, node, None);
+        self.verify_all(&mut state, node, self.unchanging_loop(node));
         let words = self.words(node);
-        let merge = match self.merges[node] {
-            Some(merge) => merge,
-            None => self.open_merge(
+        let join = match self.joins[node] {
+            Some(join) => join,
+            None => self.open_join(
                 node,
                 &words,
                 if self.plan.checks_budget[node] {
@@ -69,30 +72,36 @@ impl<'a> Emitter<'a> {
         self.flush(&mut state, |cell| {
             live.contains(cell) && !passed.contains(&cell)
         });
-        self.rebase_budget(&mut state, merge.spent);
+        self.rebase_budget(&mut state, join.spent);
         let mut arguments = vec![self.stack_pointer(&state.stack), state.budget];
         for word in words {
             let bits = word
                 .into_iter()
                 .flat_map(|cell| self.cell(&mut state, cell).into_iter().take(cell.width()))
                 .collect_vec();
-            arguments.push(self.host.number(&bits));
+            arguments.push(self.ir.number(&bits));
         }
-        self.host.builder.ins().jump(
-            merge.block,
+        self.ir.builder.ins().jump(
+            join.block,
             &arguments.into_iter().map(BlockArg::Value).collect_vec(),
         );
     }
 
-    /// Makes a merge's block, and queues its code.
-    fn open_merge(&mut self, node: NodeId, words: &[Vec<Cell>], spent: i64) -> Merge {
-        let block = self.host.builder.create_block();
+    /// Makes a join block's block, and queues its code.
+    fn open_join(&mut self, node: NodeId, words: &[Vec<Cell>], spent: i64) -> JoinBlock {
+        let block = self.ir.builder.create_block();
         let [stack_pointer, budget] =
-            [(); 2].map(|()| self.host.builder.append_block_param(block, I64));
-        let mut state = State::new(stack_pointer, budget, spent);
+            [(); 2].map(|()| self.ir.builder.append_block_param(block, I64));
+        let mut state = State::new(
+            stack_pointer,
+            budget,
+            spent,
+            self.plan.graph.accepted_modes(node),
+        );
+        state.verified = self.unchanging_loop(node);
         for word in words {
-            let value = self.host.builder.append_block_param(block, I64);
-            let source = self.host.values.add_source(Source::Host(
+            let value = self.ir.builder.append_block_param(block, I64);
+            let source = self.ir.values.add_source(Source::Host(
                 value,
                 word.iter().map(|cell| cell.width()).sum(),
             ));
@@ -105,6 +114,6 @@ impl<'a> Emitter<'a> {
             }
         }
         self.queue_node(block, state, node);
-        *self.merges[node].insert(Merge { block, spent })
+        *self.joins[node].insert(JoinBlock { block, spent })
     }
 }

@@ -9,7 +9,7 @@ use super::bits::{self, Bit};
 use super::state::{Held, State};
 use super::values::Logic;
 use crate::cpu::fast::cell::Cell;
-use crate::cpu::fast::plan::{Choice, Flow, NodeId};
+use crate::cpu::fast::plan::{Flow, IfConversion, NodeId};
 
 /// The state along one path, which is the real one if its bit is set.
 type Path = (Bit, State);
@@ -23,26 +23,26 @@ struct Group {
 }
 
 impl Emitter<'_> {
-    /// The state at the choice's join, or `None` if constants have sent every path elsewhere.
-    pub(super) fn choose(&mut self, state: State, choice: &Choice) -> Option<State> {
-        let mut arriving = HashMap::<NodeId, Path>::from([(choice.nodes[0], (Bit::ONE, state))]);
-        for &id in &choice.nodes {
+    /// The state at the if-conversion's join, or `None` if constants have sent every path elsewhere.
+    pub(super) fn if_convert(&mut self, state: State, conversion: &IfConversion) -> Option<State> {
+        let mut arriving =
+            HashMap::<NodeId, Path>::from([(conversion.nodes[0], (Bit::ONE, state))]);
+        for &id in &conversion.nodes {
             let Some((is_real, mut state)) = arriving.remove(&id) else {
                 continue;
             };
             let node = &self.plan.graph[id];
-            self.operate(&mut state, id)
-                .expect("a choice holds no access to a device");
+            self.operate(&mut state, id);
             state.spent += node.instruction.cycles();
             let ways = match node.flow {
                 Flow::Next(edge) => vec![(edge, Bit::ONE, state)],
                 _ => self.branch_ways(state, id).into(),
             };
             for (edge, goes, state) in ways {
-                let is_real = self.host.values.logic_bit(Logic::And, is_real, goes);
-                let inside = edge
-                    .node()
-                    .filter(|next| *next == choice.join || choice.nodes[1..].contains(next));
+                let is_real = self.ir.values.logic_bit(Logic::And, is_real, goes);
+                let inside = edge.node().filter(|next| {
+                    *next == conversion.join || conversion.nodes[1..].contains(next)
+                });
                 match inside {
                     _ if is_real == Bit::ZERO => {}
                     Some(next) => {
@@ -53,23 +53,21 @@ impl Emitter<'_> {
                         arriving.insert(next, path);
                     }
                     None => {
-                        let (leaves, rare) = (
-                            self.host.condition(is_real),
-                            self.side_path(state, edge, 0.0),
-                        );
+                        let (leaves, rare) =
+                            (self.ir.condition(is_real), self.side_path(state, edge, 0.0));
                         self.divert(leaves, rare);
                     }
                 }
             }
         }
-        let (_, state) = arriving.remove(&choice.join)?;
-        // V is seldom read or overwritten, so a run of choices would otherwise hoard all their operands.
+        let (_, state) = arriving.remove(&conversion.join)?;
+        // V is seldom read or overwritten, so a run of if-conversions would otherwise hoard all their operands.
         if let Some(overflow) = state
             .cells
             .get(&Cell::OVERFLOW)
-            .filter(|_| self.plan.live[choice.join].contains(Cell::OVERFLOW))
+            .filter(|_| self.plan.live[conversion.join].contains(Cell::OVERFLOW))
         {
-            self.host.settle(overflow.value[0]);
+            self.ir.settle(overflow.value[0]);
         }
         Some(state)
     }
@@ -122,7 +120,7 @@ impl Emitter<'_> {
         } in join_neighbours(differing)
         {
             let mut selected = self
-                .host
+                .ir
                 .values
                 .select(first_is_real, then, otherwise)
                 .into_iter();
@@ -141,10 +139,10 @@ impl Emitter<'_> {
         }
         self.rebase_budget(&mut first, second.spent);
         if first.budget != second.budget {
-            second.budget = self.host.select(first_is_real, first.budget, second.budget);
+            second.budget = self.ir.select(first_is_real, first.budget, second.budget);
         }
         (
-            self.host
+            self.ir
                 .values
                 .logic_bit(Logic::Or, first_is_real, second_is_real),
             second,

@@ -1,11 +1,13 @@
 //! Turns wiring and recorded arithmetic into Cranelift instructions, each at most once on any path.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use cranelift_codegen::entity::SecondaryMap;
 use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{Block, InstBuilder, InstructionData, Value};
+use cranelift_codegen::ir::{
+    Block, InstBuilder, InstructionData, StackSlot, StackSlotData, StackSlotKind, Value,
+};
 use cranelift_frontend::FunctionBuilder;
 
 use super::bits::{self, Bit, SourceId};
@@ -22,6 +24,7 @@ struct Field {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Key {
+    BlockAddress,
     Source(SourceId),
     Wiring(Vec<Field>, u64),
 }
@@ -33,12 +36,16 @@ pub(super) struct Condition {
     pub inverted: bool,
 }
 
-pub(super) struct Host<'a> {
+pub(super) struct Ir<'a> {
     pub builder: FunctionBuilder<'a>,
     pub values: Values,
     /// For a block with one predecessor, a block whose values it may use.
     parents: SecondaryMap<Block, Option<Block>>,
-    emitted: HashMap<Key, Vec<(Block, Value)>>,
+    emitted: FxHashMap<Key, Vec<(Block, Value)>>,
+    block_address: Value,
+    /// Cranelift would spill a value that lasts the whole function, and reload it at every use. Loaded
+    /// afresh after each join, it stays in a register.
+    block_slot: Option<StackSlot>,
 }
 
 fn low_bits(count: usize) -> u64 {
@@ -75,13 +82,24 @@ fn wiring(bits: &[Bit]) -> (Vec<Field>, u64) {
     (fields, flipped)
 }
 
-impl<'a> Host<'a> {
-    pub fn new(builder: FunctionBuilder<'a>) -> Self {
+impl<'a> Ir<'a> {
+    pub fn new(mut builder: FunctionBuilder<'a>, block_address: Value) -> Self {
+        let block_slot = (!cfg!(target_arch = "wasm32")).then(|| {
+            let slot = builder.create_sized_stack_slot(StackSlotData::new(
+                StackSlotKind::ExplicitSlot,
+                8,
+                3,
+            ));
+            builder.ins().stack_store(I64, block_address, slot, 0);
+            slot
+        });
         Self {
             builder,
+            block_address,
+            block_slot,
             values: Values::default(),
             parents: SecondaryMap::new(),
-            emitted: HashMap::new(),
+            emitted: FxHashMap::default(),
         }
     }
 
@@ -90,6 +108,16 @@ impl<'a> Host<'a> {
         let block = self.builder.create_block();
         self.parents[block] = self.builder.current_block();
         block
+    }
+
+    /// The host address of the memory block.
+    pub fn block_address(&mut self) -> Value {
+        match self.block_slot {
+            Some(slot) => self.once(Key::BlockAddress, |ir| {
+                ir.builder.ins().stack_load(I64, I64, slot, 0)
+            }),
+            None => self.block_address,
+        }
     }
 
     pub fn integer(&mut self, value: i64) -> Value {
@@ -167,16 +195,16 @@ impl<'a> Host<'a> {
                 field.mask = u64::MAX;
             }
         }
-        self.once(Key::Wiring(fields.clone(), flipped), |host| {
-            let first = host.field(fields[0]);
+        self.once(Key::Wiring(fields.clone(), flipped), |ir| {
+            let first = ir.field(fields[0]);
             let whole = fields[1..].iter().fold(first, |whole, &field| {
-                let part = host.field(field);
-                host.builder.ins().bor(whole, part)
+                let part = ir.field(field);
+                ir.builder.ins().bor(whole, part)
             });
             if flipped == 0 {
                 whole
             } else {
-                host.builder.ins().bxor_imm_u(whole, flipped.cast_signed())
+                ir.builder.ins().bxor_imm_u(whole, flipped.cast_signed())
             }
         })
     }
@@ -236,7 +264,7 @@ impl<'a> Host<'a> {
         if let Source::Host(value, _) = self.values.get(id) {
             return *value;
         }
-        self.once(Key::Source(id), |host| host.compute(id))
+        self.once(Key::Source(id), |ir| ir.compute(id))
     }
 
     fn compute(&mut self, id: SourceId) -> Value {

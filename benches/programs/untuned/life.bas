@@ -1,0 +1,8 @@
+10 REM CONWAY'S LIFE, WITH A CENSUS AFTER EACH TWENTY GENERATIONS
+20 DIM A%(21,21),B%(21,21),H(8)
+30 GR: FOR I = 1 TO 20: FOR J = 1 TO 20: A%(I,J) = RND(1) < .35: NEXT J,I
+40 FOR G = 1 TO 20: FOR I = 1 TO 20: FOR J = 1 TO 20: N = - A%(I,J)
+50 FOR K = I - 1 TO I + 1: N = N + A%(K,J - 1) + A%(K,J) + A%(K,J + 1): NEXT
+60 B%(I,J) = N = 3 OR N = 2 AND A%(I,J): H(N) = H(N) + 1: NEXT J,I
+70 FOR I = 1 TO 20: FOR J = 1 TO 20: A%(I,J) = B%(I,J): COLOR= 12 * A%(I,J): PLOT I,J: NEXT J,I,G
+80 FOR N = 0 TO 8: PRINT N;": "; STR$(LOG(H(N) + 1)); SPC(2);: NEXT: PRINT: GOTO 30

@@ -1,0 +1,14 @@
+10 REM A TEXT GAME THAT PLAYS ITSELF
+20 DIM G$(5),P(5),Q(5): FOR I = 0 TO 5: READ G$(I): NEXT: C = 500
+30 DATA SILK,TEA,RICE,IRON,SALT,WINE
+40 HOME: D = D + 1: PRINT "DAY ";D; TAB(20);"CASH "; INT(C * 100) / 100
+50 FOR I = 0 TO 5: P(I) = INT((I + 1) * 10 * (1 + SIN(D / (I + 2)) / 2 + RND(1)))
+60 PRINT G$(I),P(I),Q(I): NEXT
+70 I = INT(RND(1) * 6): ON 1 + INT(RND(1) * 3) GOSUB 100,120,140
+80 FOR J = 1 TO LEN(M$): PRINT MID$(M$,J,1);: FOR W = 1 TO 10: NEXT W,J: PRINT
+90 IF C > 1E6 OR C < 1 THEN C = 500
+95 GOTO 40
+100 N = INT(C / P(I) / 2): Q(I) = Q(I) + N: C = C - N * P(I)
+110 M$ = "YOU BUY " + STR$(N) + " BALES OF " + G$(I): RETURN
+120 C = C + Q(I) * P(I): M$ = "YOU SELL ALL YOUR " + G$(I): Q(I) = 0: RETURN
+140 C = C * .97 ^ (1 + I): M$ = "PIRATES! " + RIGHT$(STR$(VAL("1" + STR$(I))),1) + " SHIPS": RETURN

@@ -1,0 +1,183 @@
+//! Accesses that may reach a device or switched memory, as calls from translated code.
+
+use std::mem::offset_of;
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::types::I64;
+use cranelift_codegen::ir::{AbiParam, BlockArg, InstBuilder, Signature, Value};
+
+use super::Emitter;
+use super::address::Bounded;
+use super::bits::{Bit, Byte};
+use super::ir::Condition;
+use super::state::State;
+use crate::cpu::IO_START;
+use crate::cpu::fast::cell::Cell;
+use crate::cpu::fast::instruction::Instruction;
+use crate::cpu::memory::Block;
+use crate::cpu::modes::Modes;
+
+/// An operand that may have to be reached over the bus.
+#[derive(Clone, Copy)]
+pub(super) struct BusOperand {
+    pub address: Bounded,
+    /// It is never in the flat 64K.
+    pub is_device: bool,
+    /// The page to which an index was added, if that may be the soft switches'.
+    pub base_page: Option<Byte>,
+    pub instruction: Instruction,
+}
+
+impl Emitter<'_> {
+    /// Whether an address is one that can't now be read, or written, in the flat 64K.
+    pub(super) fn in_window(&mut self, address: Value, writes: bool) -> Condition {
+        let field = if writes {
+            offset_of!(Block, write_window)
+        } else {
+            offset_of!(Block, read_window)
+        };
+        let (size, offset) = (
+            self.load(self.in_block(field), 2),
+            self.ir.plus(address, -i64::from(IO_START)),
+        );
+        Condition {
+            value: self
+                .ir
+                .builder
+                .ins()
+                .icmp(IntCC::UnsignedLessThan, offset, size),
+            inverted: false,
+        }
+    }
+
+    pub(super) fn read_bus(&mut self, state: &mut State, operand: BusOperand) -> Byte {
+        let value = self.either_way(
+            state,
+            operand,
+            |emitter, state| {
+                let writes_after = if operand.instruction.writes_memory() {
+                    2
+                } else {
+                    0
+                };
+                emitter.call_bus(state, operand, writes_after, true, None)
+            },
+            |emitter| {
+                let address = emitter.in_memory(operand.address, 0);
+                emitter.load(address, 1)
+            },
+        );
+        self.ir.values.host_byte(value)
+    }
+
+    /// An instruction that changes its operand writes the `old` value first.
+    pub(super) fn write_bus(
+        &mut self,
+        state: &mut State,
+        operand: BusOperand,
+        old: Option<Byte>,
+        value: Byte,
+    ) {
+        self.either_way(
+            state,
+            operand,
+            |emitter, state| {
+                if old.is_some() {
+                    emitter.call_bus(state, operand, 1, false, old);
+                }
+                emitter.call_bus(state, operand, 0, old.is_none(), Some(value))
+            },
+            |emitter| {
+                let address = emitter.in_memory(operand.address, 0);
+                emitter.store_bits(address, &value);
+                operand.address.value
+            },
+        );
+    }
+
+    /// Emits the long way round, and the short one too unless the operand is surely a device.
+    fn either_way(
+        &mut self,
+        state: &mut State,
+        operand: BusOperand,
+        long: impl FnOnce(&mut Self, &State) -> Value,
+        short: impl FnOnce(&mut Self) -> Value,
+    ) -> Value {
+        // A device may read or change any memory.
+        self.flush(state, Cell::is_zero_page);
+        state.cells.retain(|cell, _| !cell.is_zero_page());
+        state.stack.forget();
+        state.verified.clear();
+        state.modes |= Modes::HIGH | Modes::PAUSING;
+        if operand.is_device {
+            return long(self, state);
+        }
+        let is_far = self.in_window(operand.address.value, operand.instruction.writes_memory());
+        let [far, near, join] = [(); 3].map(|()| self.ir.child_block());
+        self.ir
+            .builder
+            .ins()
+            .brif(is_far.value, far, &[], near, &[]);
+        self.ir.builder.switch_to_block(near);
+        let value = short(self);
+        self.ir.builder.ins().jump(join, &[BlockArg::Value(value)]);
+        self.ir.builder.switch_to_block(far);
+        let value = long(self, state);
+        self.ir.builder.ins().jump(join, &[BlockArg::Value(value)]);
+        self.ir.builder.switch_to_block(join);
+        self.ir.builder.append_block_param(join, I64)
+    }
+
+    /// One access, with `cycles_after` more to come in its instruction. The first follows any dummy read.
+    fn call_bus(
+        &mut self,
+        state: &State,
+        operand: BusOperand,
+        cycles_after: i64,
+        is_first: bool,
+        written: Option<Byte>,
+    ) -> Value {
+        let BusOperand {
+            address,
+            instruction,
+            ..
+        } = operand;
+        let left = self.ir.plus(
+            state.budget,
+            cycles_after + 1 - instruction.cycles() - state.spent,
+        );
+        let dummy = operand
+            .base_page
+            .filter(|_| is_first)
+            .map_or(address.value, |page| {
+                // A write makes the dummy read even at its own address, so a 17th bit makes them differ.
+                let always = Bit::ZERO.inverted_if(instruction.writes_memory());
+                let page = self
+                    .ir
+                    .number(&[&[Bit::ZERO; 8][..], &page, &[always]].concat());
+                let low = self.ir.masked(address.value, 0xFF);
+                self.ir.builder.ins().bor(page, low)
+            });
+        self.effects += 1;
+        let calls = self.linkage.calls;
+        let (callee, value) = match written {
+            Some(value) => (calls.write, self.ir.number(&value)),
+            None => (calls.read, dummy),
+        };
+        let callee = self.ir.integer(callee as usize as i64);
+        let space = self.ir.block_address();
+        let builder = &mut self.ir.builder;
+        let signature = *self.call_signature.get_or_insert_with(|| {
+            let mut signature = Signature::new(builder.func.signature.call_conv);
+            (signature.params, signature.returns) =
+                (vec![AbiParam::new(I64); 5], vec![AbiParam::new(I64)]);
+            builder.import_signature(signature)
+        });
+        let call = builder.ins().call_indirect(
+            signature,
+            callee,
+            &[space, address.value, left, dummy, value],
+        );
+        builder.inst_results(call)[0]
+    }
+}
