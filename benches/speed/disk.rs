@@ -6,6 +6,9 @@ use std::process::{Command, Stdio};
 use criterion::Criterion;
 
 const PROGRAM: &str = "10 FOR K = 1 TO 40000: S = S + SQR( - LOG( RND(1))) * COS(K): NEXT: PRINT S";
+const FILES: &str = r#"10 D$ = CHR$(4): PRINT D$"OPEN T": PRINT D$"WRITE T": FOR I = 1 TO 10000: PRINT I: NEXT
+    20 PRINT D$"OPEN T": PRINT D$"READ T": FOR I = 1 TO 10000: INPUT A: NEXT: PRINT D$"CLOSE""#;
+const PAPER: &str = "10 PR#1: FOR I = 1 TO 10000: PRINT I, I, I, I, I: NEXT";
 
 fn xval_run(folder: &Path, arguments: &[&str]) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_xval"));
@@ -34,6 +37,9 @@ pub fn bench(criterion: &mut Criterion) {
     }
     std::fs::write(folder.join("sums.bas"), PROGRAM).unwrap();
 
+    std::fs::write(folder.join("files.bas"), FILES).unwrap();
+    std::fs::write(folder.join("paper.bas"), PAPER).unwrap();
+
     let mut group = criterion.benchmark_group("disk");
     for (name, arguments) in [
         ("boot DOS to its prompt", &["--disk", "dos.do"][..]),
@@ -41,6 +47,18 @@ pub fn bench(criterion: &mut Criterion) {
         (
             "BASIC under DOS, boot included",
             &["sums.bas", "--disk", "dos.do"],
+        ),
+        (
+            "10,000 lines written and read under DOS",
+            &["files.bas", "--disk", "dos.do"],
+        ),
+        (
+            "10,000 lines written and read in a folder",
+            &["files.bas", "--files", "work"],
+        ),
+        (
+            "10,000 lines to the printer",
+            &["paper.bas", "--printer", "paper.txt"],
         ),
     ] {
         group.bench_function(name, |bencher| bencher.iter(|| xval_run(folder, arguments)));

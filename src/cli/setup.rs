@@ -10,7 +10,7 @@ use super::drives::{Access, DiskFiles, FolderFiles};
 use super::exit::note;
 use super::options::MachineOptions;
 use crate::harness::Equipment;
-use crate::machine::{Config, DiskActivity, Machine, Rom};
+use crate::machine::{Config, Machine, Rom};
 
 /// How often what is written reaches the host, while the writing goes on.
 const PERIOD: Duration = Duration::from_millis(500);
@@ -149,6 +149,11 @@ pub(super) struct Media {
 }
 
 impl Media {
+    /// Has the disks saved with DOS's open files closed. Not for a machine that may be resumed on them.
+    pub fn close_files_in_images(&mut self) {
+        self.images.closes_files = true;
+    }
+
     pub fn is_scratch(&self) -> bool {
         self.access == Access::Scratch
     }
@@ -166,8 +171,7 @@ impl Media {
     /// Saves any changes, if it is time to. Call it every few million cycles, and before any long wait.
     pub fn keep_up(&mut self, machine: &Machine, is_waiting: bool) {
         let is_due = is_waiting || self.last_saved.is_none_or(|then| then.elapsed() >= PERIOD);
-        let is_at_rest = machine.disk_activity() == DiskActivity::Stopped;
-        let disks = (is_due || is_at_rest) && self.images.save(machine);
+        let disks = (is_due || self.images.is_at_rest(machine)) && self.images.save(machine);
         let files = is_due
             && self
                 .folder

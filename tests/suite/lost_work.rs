@@ -231,6 +231,50 @@ fn a_kill_finds_the_image_recent_and_whole() {
 }
 
 #[test]
+fn a_file_that_is_never_closed_is_on_the_disk_all_the_same() {
+    let opening = r#"10 D$ = CHR$(4): PRINT D$"OPEN KEEP": PRINT D$"OPEN LOG": PRINT D$"WRITE LOG"
+        15 FOR N = 1 TO 200: PRINT N: NEXT"#;
+    for (ending, signal) in [
+        ("PRINT D$: END", ""),
+        ("PRINT D$: PRINT 1/0", ""),
+        ("PRINT D$: PR#0: INPUT A", "TERM"),
+        (
+            "PRINT D$: PRINT \"MID-LINE\";: FOR I = 0 TO 1 STEP 0: NEXT",
+            "KILL",
+        ),
+        ("GOTO 20", "KILL"),
+    ] {
+        let Some(folder) = dos_folder() else { return };
+        folder.write("p.bas", format!("{opening}\n20 {ending}"));
+        let run = Running::start(folder.command("run --disk a.do p.bas"), "");
+        if !signal.is_empty() {
+            await_condition(|| logged(&folder) == 200);
+            run.signal(signal);
+        }
+        run.end();
+        assert_eq!(logged(&folder), 200, "{ending}");
+    }
+}
+
+#[test]
+fn saving_carries_out_no_command_that_the_program_did_not_give() {
+    let Some(folder) = dos_folder() else { return };
+    let opening = r#"10 D$ = CHR$(4): PRINT D$"BSAVE KEEP,A0,L1": PRINT D$"OPEN LOG""#;
+    for (ending, status) in [
+        ("INPUT A$: PRINT D$\"BSAVE B,A0,L1\"", 0),
+        ("PRINT D$\"DELETE KEEP\";: GOTO 30\n30 GOTO 30", 1),
+    ] {
+        folder.write("p.bas", format!("{opening}\n20 {ending}"));
+        folder.xval(
+            "run --disk a.do p.bas --max-cycles 20000000",
+            "A\nDELETE KEEP\n",
+            status,
+        );
+        assert_has(&folder.run("disk list a.do"), "KEEP");
+    }
+}
+
+#[test]
 fn a_signal_is_obeyed_while_the_output_is_stalled_and_nohup_is_respected() {
     let folder = Folder::with("p.bas", "10 PRINT \"READY\": GET A$\n20 PRINT A$: GOTO 20");
     let command = folder.program("nohup", &format!("'{XVAL}' run p.bas --screenshot s.png"));

@@ -4,18 +4,22 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::settle::after_disk_command;
+use super::ahead::{after_disk_command, open_files, with_files_closed};
 use super::{Access, parse_image, read_image};
 use crate::cli::gate::{self, OutputFile, UpdatedFile};
 use crate::disk::{Disk, Image};
-use crate::machine::Machine;
+use crate::machine::{DiskActivity, Machine};
 
 /// The image files that a machine's disks are written back to.
 ///
 /// A file is only ever replaced whole, so it is the old image or the new one at every moment. If it cannot
 /// take what was written, the disk goes to a new WOZ file instead, and [`DiskFiles::close`] says where.
 #[derive(Debug)]
-pub struct DiskFiles(Vec<DiskFile>);
+pub struct DiskFiles {
+    files: Vec<DiskFile>,
+    /// Whether the images get DOS's open files as if they were closed.
+    pub closes_files: bool,
+}
 
 impl DiskFiles {
     /// Opens the images for drive 1 and, if there are two, drive 2. One that cannot be replaced is write-protected.
@@ -43,20 +47,39 @@ impl DiskFiles {
             }
             disks.push(disk);
         }
-        Ok((disks, Self(files)))
+        Ok((
+            disks,
+            Self {
+                files,
+                closes_files: false,
+            },
+        ))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.files.is_empty()
     }
 
-    /// Saves any changes, and returns whether there were any.
+    /// Whether the machine has done with its disks for now.
+    pub fn is_at_rest(&self, machine: &Machine) -> bool {
+        machine.disk_activity() == DiskActivity::Stopped && !self.has_files_to_close(machine)
+    }
+
+    fn has_files_to_close(&self, machine: &Machine) -> bool {
+        self.closes_files && !self.is_empty() && open_files(machine) > 0
+    }
+
+    /// Saves any changes, and returns whether there may have been any.
     pub fn save(&mut self, machine: &Machine) -> bool {
-        if self.0.iter().all(|file| file.change(machine).is_none()) {
+        let is_changed = self.files.iter().any(|file| file.change(machine).is_some());
+        if !is_changed && !self.has_files_to_close(machine) {
             return false;
         }
-        let machine = after_disk_command(machine);
-        for file in &mut self.0 {
+        let mut machine = after_disk_command(machine);
+        if self.closes_files {
+            machine = with_files_closed(&machine).unwrap_or(machine);
+        }
+        for file in &mut self.files {
             if let Some(disk) = file.change(&machine) {
                 file.save(disk);
             }
@@ -66,12 +89,15 @@ impl DiskFiles {
 
     /// The same for the last time. Returns a message for each image that could not take them.
     pub fn close(mut self, machine: &Machine) -> Vec<String> {
-        self.0
+        self.files
             .iter_mut()
             .filter(|file| file.fault.is_some())
             .for_each(|file| file.save(&file.saved.clone()));
         self.save(machine);
-        self.0.into_iter().filter_map(|file| file.fault).collect()
+        self.files
+            .into_iter()
+            .filter_map(|file| file.fault)
+            .collect()
     }
 }
 

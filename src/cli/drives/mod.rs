@@ -1,8 +1,8 @@
 //! The host's side of a machine's drives: disk images, or a folder of files.
 
+mod ahead;
 mod folder;
 mod images;
-mod settle;
 
 use std::path::Path;
 

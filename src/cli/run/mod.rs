@@ -121,7 +121,8 @@ impl Args {
         let recorder = self
             .record
             .check(file.as_ref().map(|file| file.source.program()))?;
-        let setup = self.setup.open()?;
+        let mut setup = self.setup.open()?;
+        setup.media.close_files_in_images();
         let printer = self.printer.begin()?;
         let mut machine = setup.machine();
         signals::catch()?;
