@@ -8,7 +8,7 @@ use clap::{Arg, ArgAction};
 use super::command_line;
 use super::disk::program_on_disk;
 use super::exit::note;
-use super::options::read_file;
+use super::gate::read_file;
 use crate::applesoft::{BasicError, Case, Diagnostic, Severity, Source, explain_syntax_error};
 
 const KEEP_CASE: &str = "keep-case";

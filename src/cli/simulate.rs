@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 
 use super::exit::note;
-use super::options::{Jobs, read_file};
+use super::gate::read_file;
+use super::options::Jobs;
 use super::output::{Format, FormatOption, print};
 use super::output_file::OutputFile;
 use super::reporting::ReportOptions;
@@ -139,7 +140,6 @@ fn write_subjects(options: &Options, rows: u64, file: &mut dyn Write) -> anyhow:
     let bar = progress::bar(rows, "rows written");
     options.subjects_csv(|rows, bytes| {
         bar.inc(rows);
-        file.write_all(bytes)
-            .context("can't write the subjects' rows")
+        Ok(file.write_all(bytes)?)
     })
 }

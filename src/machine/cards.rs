@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::Machine;
 use super::board::Board;
-use super::files::{Changes, Storage, TROUBLE};
+use super::files::{Changes, OUTPUT, Storage, TROUBLE};
 use super::printer::PRINT_HEAD;
-use crate::cpu::Memory;
+use crate::applesoft::address::OUTPUT_HOOK;
+use crate::cpu::{Memory, Registers};
 
 const PRINTER_PAGE: u8 = 0xC1;
 const FILE_CARD_PAGE: u8 = 0xC6;
@@ -64,6 +65,22 @@ impl Machine {
     /// Whether there is a file card.
     pub fn has_file_card(&self) -> bool {
         self.cpu.devices().file_card.is_some()
+    }
+
+    /// Whether there is a file card, and it has the output hook.
+    pub(crate) fn is_file_card_listening(&self) -> bool {
+        self.has_file_card() && self.peek_word(OUTPUT_HOOK) == OUTPUT
+    }
+
+    /// Gives the character that is about to be shown to the file card instead, as the first of a line.
+    pub(crate) fn divert_to_file_card(&mut self) {
+        if let Some(card) = &mut self.cpu.hardware_mut().0.file_card {
+            card.begin_line();
+            self.cpu.set_registers(Registers {
+                pc: OUTPUT,
+                ..self.registers()
+            });
+        }
     }
 
     /// What has been written through the file card.

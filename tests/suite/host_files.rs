@@ -205,8 +205,8 @@ fn programs_do_as_they_do_under_real_dos() {
             "42",
         ),
         (
-            r#"PR#1: ? "PAPER": PR#0: @VERIFY T@: CALL 1002: ? : @VERIFY NONE@"#,
-            "PAPER\nVERIFY T",
+            r#"PR#1: ? "PAPER": PR#0: CALL 1002: ? : @VERIFY NONE@"#,
+            "PAPER\n",
         ),
     ] {
         assert_has(&twins.agree_on_program(&statements.replace('\n', "")), sign);
@@ -257,6 +257,18 @@ fn a_file_command_with_no_dos_stops_the_run() {
 }
 
 #[test]
+fn basics_own_pr_does_not_cut_the_files_off() {
+    let folder = with_program(&format!(
+        "PR#1: ? 1: @PR#0@: ? 2;: PR#0: ? : {WRITE_RESULT}: @CLOSE@"
+    ));
+    assert_eq!(folder.run(&format!("{RUN} --printer paper")), "2\n");
+    assert_eq!(
+        [folder.text("paper"), folder.text("d/RESULT")],
+        ["1\n", "42\n"]
+    );
+}
+
+#[test]
 fn what_is_written_is_kept_however_the_program_ends() {
     for (ending, status, message) in [
         ("@CLOSE@", 0, ""),
@@ -295,6 +307,10 @@ fn text_is_read_as_people_save_it() {
         assert_eq!(folder.run(RUN), "A1\nB2\n5\n", "{contents:?}");
         assert_eq!(folder.read("d/Data"), contents);
     }
+    let appending = with_program("@APPEND DATA@: @WRITE DATA@: ? 2: @CLOSE@");
+    appending.write("d/Data", "0\r\n1");
+    appending.run(RUN);
+    assert_eq!(appending.text("d/Data"), "0\n1\n2\n");
     folder.write("d/Data", "A,1\nÉ,2\n");
     assert_has(
         &folder.xval(RUN, "", 1),

@@ -240,6 +240,10 @@ impl Follower {
             Unheard::Fails(text) => return Some(self.stuck(machine, Cause::NoDos(text))),
             Unheard::Selects(device) => machine.poke(OUTPUT_HOOK, &device.to_le_bytes()),
             Unheard::Idle => {}
+            Unheard::Bypassed => {
+                machine.divert_to_file_card();
+                return None;
+            }
         }
         self.phase.in_command = true;
         None

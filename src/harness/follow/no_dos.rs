@@ -1,5 +1,5 @@
-//! Commands that a program prints for a DOS that isn't there. A real II+ shows them, and goes on as if all
-//! were well.
+//! Commands that a program prints for a DOS that isn't there, or isn't listening. A real II+ shows them, and
+//! goes on as if all were well.
 
 use crate::applesoft::address::COUT1;
 use crate::machine::files::{Command, Verb};
@@ -21,11 +21,14 @@ pub(super) enum Unheard {
     Selects(u16),
     /// It changes nothing that a program without files could notice.
     Idle,
+    /// It is for the file card, from which BASIC's own PR# has taken the output.
+    Bypassed,
 }
 
 /// What to make of the Ctrl-D that is about to be shown. A copy of the machine prints the rest of the line.
 pub(super) fn command(machine: &Machine) -> Option<Unheard> {
-    if machine.has_file_card() || machine.disk(0).is_some() && machine.peek(DOS_VECTOR) == JMP {
+    let has_dos = machine.disk(0).is_some() && machine.peek(DOS_VECTOR) == JMP;
+    if has_dos || machine.is_file_card_listening() {
         return None;
     }
     let (mut ahead, mut text) = (machine.clone(), String::new());
@@ -37,6 +40,7 @@ pub(super) fn command(machine: &Machine) -> Option<Unheard> {
     }
     let number = Command::printed(&text).ok().map(|command| command.number);
     match (Command::verb_of(&text)?, number) {
+        _ if machine.has_file_card() => Some(Unheard::Bypassed),
         (Verb::PrSlot, Some(0)) => Some(Unheard::Selects(COUT1)),
         (Verb::PrSlot, Some(1)) => Some(Unheard::Selects(PRINTER_ENTRY)),
         (Verb::InSlot, Some(0)) | (Verb::Mon | Verb::NoMon | Verb::MaxFiles, Some(_)) => {

@@ -32,10 +32,8 @@ pub(super) enum Position {
     Command(String),
     /// A key has been read. As under DOS, the next character counts as its echo, whatever it is.
     AfterKey,
-    /// The same for this character from a file.
-    AfterRead(u8),
-    /// That character has been echoed, as it is while a line is read. Otherwise the start of a line.
-    AfterEcho,
+    /// The same for a character from a file.
+    AfterRead,
 }
 
 /// Which file, by its key, takes the place of the screen or the keyboard.
@@ -70,7 +68,7 @@ impl FileCard {
                     return self.typed_line(bus);
                 }
             }
-            Position::AfterRead(_) if code == RETURN && self.flow == Flow::Console => {
+            Position::AfterRead if code == RETURN && self.flow == Flow::Console => {
                 // It ends a line of an EXEC file.
                 if !is_at_prompt || entered_command(bus).is_none() || self.shows_return_of(None) {
                     self.to_show.push_back(RETURN);
@@ -79,12 +77,7 @@ impl FileCard {
                     return self.typed_line(bus);
                 }
             }
-            Position::AfterRead(read) => {
-                if (code & 0x7F).eq_ignore_ascii_case(&(read & 0x7F)) {
-                    self.position = Position::AfterEcho;
-                }
-                self.show_if(MON_INPUT, bus.a);
-            }
+            Position::AfterRead => self.show_if(MON_INPUT, bus.a),
             Position::MidLine => return self.print(bus.a),
             _ if code == CONTROL_D => {
                 (self.position, self.flow) = (Position::Command(String::new()), Flow::Console);
@@ -182,17 +175,12 @@ impl FileCard {
         if std::mem::take(&mut self.is_starting) {
             self.finish_starting(bus);
         }
-        let wants_line = self.position == Position::AfterEcho;
         if matches!(self.flow, Flow::Writing(_)) {
             self.flow = Flow::Console;
         }
         let read = match self.file_in_use() {
-            Some(file) => Some(file.read(wants_line)),
-            None => self
-                .exec
-                .as_mut()
-                .map(|file| file.read(true))
-                .filter(Result::is_ok),
+            Some(file) => Some(file.read()),
+            None => self.exec.as_mut().map(TextFile::read).filter(Result::is_ok),
         };
         let Some(read) = read else {
             (self.position, self.exec) = (Position::AfterKey, None);
@@ -205,7 +193,7 @@ impl FileCard {
         // Takes the cursor away.
         bus.set(bus.word(TEXT_ROW).wrapping_add(bus.y.into()), bus.a);
         let code = read?;
-        (self.caller[0], self.position) = (code, Position::AfterRead(code));
+        (self.caller[0], self.position) = (code, Position::AfterRead);
         Ok(Next::Return)
     }
 

@@ -63,7 +63,7 @@ const PORT_S: usize = 3;
 
 // The ROM's entries.
 const BOOT: u16 = 0xC608;
-const OUTPUT: u16 = 0xC60B;
+pub(super) const OUTPUT: u16 = 0xC60B;
 const INPUT: u16 = 0xC60E;
 const RESUME: u16 = 0xC611;
 const RECONNECT: u16 = 0xC614;
@@ -130,6 +130,10 @@ impl FileCard {
 
     pub fn forget_changes(&mut self) {
         self.store.forget_changes();
+    }
+
+    pub fn begin_line(&mut self) {
+        self.position = Position::LineStart;
     }
 
     pub fn changes(&self) -> Changes {

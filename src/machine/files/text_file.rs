@@ -67,31 +67,14 @@ impl TextFile {
 
     pub fn skip_lines(&mut self, lines: u16) -> Result<(), DosError> {
         for _ in 0..lines {
-            while self.read(true)? != to_apple(b'\n') {}
+            while self.read()? != to_apple(b'\n') {}
         }
         Ok(())
     }
 
-    /// The next character. For one who `wants_line`, the last line of a host's file ends even with no newline.
-    pub fn read(&mut self, wants_line: bool) -> Result<u8, DosError> {
-        let is_unended = || {
-            self.text
-                .0
-                .last()
-                .is_some_and(|last| ![b'\n', GAP].contains(last))
-        };
-        let is_hosts = self.entry.kind == Kind::Plain;
-        let byte = match self.text.0.get(self.position) {
-            Some(&byte) if byte != GAP => byte,
-            None if self.position == self.text.0.len()
-                && wants_line
-                && is_hosts
-                && is_unended() =>
-            {
-                b'\n'
-            }
-            _ => return Err(DosError::EndOfData),
-        };
+    pub fn read(&mut self) -> Result<u8, DosError> {
+        let byte = self.text.0.get(self.position).filter(|&&byte| byte != GAP);
+        let byte = *byte.ok_or(DosError::EndOfData)?;
         self.position += 1;
         Ok(to_apple(byte))
     }
@@ -163,10 +146,14 @@ fn tidied(file: &[u8], name: &str) -> Result<Vec<u8>, Failure> {
     } else {
         encoding_rs::UTF_8.decode(file).0
     };
-    let text = text
+    let mut text = text
         .trim_end_matches('\x1A')
         .replace("\r\n", "\n")
         .replace('\r', "\n");
+    // Editors often leave the last line unended, which INPUT would lose and APPEND would run on from.
+    if text.ends_with(|last| last != '\n' && last != char::from(GAP)) {
+        text.push('\n');
+    }
     match text.char_indices().find(|&(_, c)| c > char::from(NUL)) {
         None => Ok(text.chars().map(|c| c as u8).collect()),
         Some((at, _)) => Err(Failure::Trouble(format!(
