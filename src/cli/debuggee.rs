@@ -168,7 +168,12 @@ impl Files for AttachedFiles {
     }
 
     fn save_machine(&mut self, path: &Path, debugger: &Debugger) -> anyhow::Result<()> {
-        self.write(path, &debugger.save().to_bytes())?;
+        let file = debugger.save().to_bytes();
+        ensure!(
+            file.len() <= SavedMachine::MAX_FILE_SIZE && SavedMachine::read(&file).is_ok(),
+            "the machine holds too much of its files to be saved"
+        );
+        self.write(path, &file)?;
         for (drive, disk) in &mut self.carried {
             debugger
                 .machine()

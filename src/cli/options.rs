@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Context;
 use clap::Args;
 
-pub(super) use super::gate::read_file;
+use super::gate::read_file;
 use crate::cpu::Core;
 use crate::machine::{Config, Rom};
 

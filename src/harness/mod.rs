@@ -1,5 +1,6 @@
 //! Boots a machine, loads and runs programs on it, and compares what they compute with the native twin.
 
+mod dos_buffers;
 mod equipment;
 mod follow;
 mod prompt;
@@ -8,6 +9,7 @@ pub mod recording;
 mod run;
 pub mod study;
 
+pub(crate) use dos_buffers::open_files;
 pub use equipment::Equipment;
 pub(crate) use follow::Phase;
 pub use follow::{

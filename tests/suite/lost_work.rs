@@ -193,6 +193,7 @@ fn ctrl_c_in_the_middle_of_a_write_is_still_an_interruption() {
         assert_eq!(run.end(), (130, "BREAK IN 20\n".into()));
     }
     assert_eq!(folder.text("d/T"), "");
+    assert_eq!(folder.run("disk get a.do T"), "");
 }
 
 #[test]

@@ -1,20 +1,14 @@
 //! Running a copy of the machine on to a moment at which its disks are fit to be saved.
 
-use std::iter;
-
+use crate::harness::open_files;
 use crate::machine::{DiskActivity, Machine};
 
 /// Where Applesoft fetches the next byte of its program, as it must before another statement can start.
 const CHRGET: u16 = 0xB1;
 const STACK: u16 = 0x0100;
 const COUT: u16 = 0xFDED;
-/// DOS 3.3's jump to its warm start, which lies this far into its first page, and its way to take the hooks back.
-const DOS_VECTOR: u16 = 0x03D0;
-const WARM_START: u8 = 0xBF;
+/// Has DOS take the hooks back.
 const RECONNECT: u16 = 0x03EA;
-const MAX_BUFFERS: usize = 16;
-/// From the name of a buffer's file to the address of the next buffer's.
-const NEXT_BUFFER: u16 = 36;
 
 /// In cycles: longer than it takes to format a disk or to save all of memory, and than DOS works with the motor off.
 const LONGEST_COMMAND: u64 = 60_000_000;
@@ -35,18 +29,6 @@ pub(super) fn after_disk_command(machine: &Machine) -> Machine {
             || is_in_basic(machine) && !is_writing(machine)
     };
     step_until(&mut ahead, LONGEST_COMMAND, is_over).map_or(after_sector, |()| ahead)
-}
-
-/// How many files DOS 3.3 has open. It is 0 under any other system.
-pub(super) fn open_files(machine: &Machine) -> usize {
-    let [low, page] = machine.peek_word(DOS_VECTOR + 1).to_le_bytes();
-    let buffer_at = |link| Some(machine.peek_word(link)).filter(|&name| name != 0);
-    let first = buffer_at(u16::from(page) << 8).filter(|_| low == WARM_START);
-    let buffers = iter::successors(first, |name| buffer_at(name.wrapping_add(NEXT_BUFFER)));
-    buffers
-        .take(MAX_BUFFERS)
-        .filter(|&name| machine.peek(name) != 0)
-        .count()
 }
 
 /// The machine as if its program gave a CLOSE now. Until then, DOS keeps an open file's end and extent in memory.

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::ahead::{after_disk_command, open_files, with_files_closed};
+use super::ahead::{after_disk_command, with_files_closed};
 use super::{Access, parse_image, read_image};
 use crate::cli::gate::{self, OutputFile, UpdatedFile};
 use crate::disk::{Disk, Image};
+use crate::harness::open_files;
 use crate::machine::{DiskActivity, Machine};
 
 /// The image files that a machine's disks are written back to.

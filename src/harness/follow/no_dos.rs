@@ -2,12 +2,11 @@
 //! goes on as if all were well.
 
 use crate::applesoft::address::COUT1;
+use crate::harness::dos_buffers::DOS_VECTOR;
 use crate::machine::files::{Command, Verb};
 use crate::machine::{KEYIN, Machine};
 
 pub(super) const CONTROL_D: u8 = 0x84;
-/// Where a disk system keeps a jump to itself.
-const DOS_VECTOR: u16 = 0x03D0;
 const JMP: u8 = 0x4C;
 /// More instructions than lie between two characters of a command, even at SPEED=0.
 const CHARACTER_STEPS: usize = 200_000;

@@ -12,7 +12,7 @@ pub use self::session::session;
 pub(crate) use self::transcript::Transcript;
 use self::typist::{CTRL_C, Typist};
 use super::follow::{SLICE, traps_errors};
-use super::{Cause, End, Event, Follower, Request};
+use super::{Cause, End, Event, Follower, Request, open_files};
 use crate::applesoft::{Line, address};
 use crate::machine::Machine;
 
@@ -169,7 +169,10 @@ impl<'a, H: Host> Run<'a, H> {
         if !self.host.take_interrupt() {
             return None;
         }
-        if std::mem::replace(&mut self.interrupted, true) {
+        // DOS would put BASIC's report of the break in a file that is being written.
+        let spoils_file = open_files(self.machine) > 0 && !traps_errors(self.machine);
+        let has_more_to_type = self.in_session && self.host.echoes();
+        if std::mem::replace(&mut self.interrupted, true) || spoils_file && !has_more_to_type {
             return Some(Cause::Interrupt);
         }
         if !self.machine.is_waiting_for_key() {
