@@ -26,6 +26,14 @@ pub trait Devices {
     /// Takes a write.
     fn write(&mut self, access: Access, value: u8, memory: &mut Memory);
 
+    /// May answer a whole polling loop at once: the reads at `first` and every `period` cycles after it,
+    /// up to the first whose top bit is set, which must come within `patience` cycles. Returns that byte
+    /// and how long after `first` it came. The devices must be left as those reads would leave them,
+    /// wanting no pause. Only the fast core asks, and after `None` it makes the first read as usual.
+    fn poll(&mut self, _first: Access, _period: u32, _patience: u32) -> Option<(u8, u32)> {
+        None
+    }
+
     /// Whether to pause after the instruction that made the last access.
     fn wants_pause(&mut self) -> bool {
         false
@@ -96,7 +104,7 @@ impl<D: Devices> AddressSpace<D> {
     }
 
     /// Reads an address at or above the devices.
-    #[inline]
+    #[inline(always)]
     pub fn read_upper(&mut self, address: u16, cycle: u64) -> u8 {
         if address >= HIGH_START {
             return self.memory.read_high(address);

@@ -94,12 +94,11 @@ impl Track {
         self.0.bytes[position / 8] & 0x80 >> (position % 8) != 0
     }
 
-    /// The eight bits from `position` on, unless the track ends with them or sooner.
+    /// The bits from `position` on, the first highest of which 50 or more are the track's. `None` near its end.
     #[inline]
-    pub fn byte_at(&self, position: usize) -> Option<u8> {
-        let pair = self.0.bytes.get(position / 8..)?.first_chunk()?;
-        (position < self.0.count.saturating_sub(8))
-            .then(|| (u16::from_be_bytes(*pair) >> (8 - position % 8)) as u8)
+    pub fn bits_at(&self, position: usize) -> Option<u64> {
+        let bytes = self.0.bytes.get(position / 8..)?.first_chunk()?;
+        Some(u64::from_be_bytes(*bytes) << (position % 8))
     }
 
     pub fn set_bit(&mut self, position: usize, bit: bool) {

@@ -102,7 +102,7 @@ impl Board {
 }
 
 impl Devices for Board {
-    #[inline]
+    #[inline(always)]
     fn read(&mut self, access: Access, memory: &mut Memory) -> u8 {
         match (access.address, &mut self.disk_card) {
             (0xC0E0..=0xC0EF, Some(card)) => {
@@ -144,6 +144,15 @@ impl Devices for Board {
         } else if access.address < HIGH_START {
             self.touch(access, false, memory);
         }
+    }
+
+    #[inline]
+    fn poll(&mut self, first: Access, period: u32, patience: u32) -> Option<(u8, u32)> {
+        let card = self
+            .disk_card
+            .as_mut()
+            .filter(|_| first.address == 0xC0EC)?;
+        card.await_nibble(first.cycle, period, patience)
     }
 
     #[inline]

@@ -20,6 +20,8 @@ pub struct TranslationStatistics {
     pub packed_loops: u64,
     /// Instructions that reach devices or switched memory without leaving translated code.
     pub bus_accesses: u64,
+    /// Loops that wait for a device in one call.
+    pub polling_loops: u64,
     /// Additions and subtractions that can be done in decimal mode.
     pub decimal_sums: u64,
     /// Instructions with another to try when their bytes have changed.

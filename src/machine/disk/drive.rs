@@ -8,6 +8,8 @@ use crate::disk::{Disk, QUARTER_TRACKS};
 const BITS_THAT_MATTER: u64 = 512;
 /// After more zeros than this, the amplifier finds pulses in the noise.
 const QUIET_BITS: u8 = 3;
+/// The most bits that can be looked at before they are read.
+pub(super) const LOOKAHEAD: u32 = 48;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Drive {
@@ -56,28 +58,48 @@ impl Drive {
 
     /// Turns the disk by `bits`, passing them to `take` in runs of up to eight, each with its length.
     #[inline(always)]
-    pub fn read(&mut self, bits: u64, mut take: impl FnMut(u8, u32)) {
-        match self.read_clean_run(bits) {
-            Some(run) => take(run, bits as u32),
-            None => self.read_each(bits, |bit| take(bit.into(), 1)),
+    pub fn read(&mut self, mut bits: u64, mut take: impl FnMut(u8, u32)) {
+        if bits > BITS_THAT_MATTER {
+            bits = self.skip(bits);
         }
+        while let count = bits.min(8) as u32
+            && let Some(run) = self.clean_bits(count)
+        {
+            self.pass(run, count);
+            take(run as u8, count);
+            bits = bits.saturating_sub(8);
+            if bits == 0 {
+                return;
+            }
+        }
+        self.read_each(bits, |bit| take(bit.into(), 1));
     }
 
-    /// The usual case: a few bits, away from the track's end, with too few zeros together to make noise.
+    /// The next `count` bits, in the usual case: away from the track's end, with too few zeros together to make noise.
     #[inline(always)]
-    fn read_clean_run(&mut self, bits: u64) -> Option<u8> {
+    pub fn clean_bits(&self, count: u32) -> Option<u64> {
         let track = self.disk.as_ref()?.track(self.quarter_track.into())?;
-        if bits > 8 || self.zeros > QUIET_BITS {
-            return None;
+        let run = track.bits_at(self.position as usize)? >> 1 >> (63 - count);
+        let pulses = u64::MAX << (u32::from(self.zeros.min(QUIET_BITS + 1)) + count) | run;
+        ((0..=QUIET_BITS).fold(0, |near, distance| near | pulses >> distance) == u64::MAX)
+            .then_some(run)
+    }
+
+    /// Turns the disk past `count` of those bits, which are `run`.
+    #[inline(always)]
+    pub fn pass(&mut self, run: u64, count: u32) {
+        self.position += count;
+        self.zeros = (run | 1 << (u32::from(self.zeros) + count)).trailing_zeros() as u8;
+    }
+
+    /// Turns the disk past all but the bits that matter, and returns how many those are.
+    #[inline(never)]
+    fn skip(&mut self, bits: u64) -> u64 {
+        let skipped = bits.saturating_sub(BITS_THAT_MATTER);
+        if let Some(length) = self.track_length() {
+            self.position = (skipped.wrapping_add(self.position.into()) % length) as u32;
         }
-        let count = bits as u32;
-        let run = u32::from(track.byte_at(self.position as usize)?) >> (8 - count);
-        let pulses = u32::MAX << (u32::from(self.zeros) + count) | run;
-        if (0..=QUIET_BITS).fold(0, |near, distance| near | pulses >> distance) != u32::MAX {
-            return None;
-        }
-        (self.position, self.zeros) = (self.position + count, pulses.trailing_zeros() as u8);
-        Some(run as u8)
+        bits - skipped
     }
 
     #[inline(never)]
@@ -87,9 +109,8 @@ impl Drive {
             .as_ref()
             .and_then(|disk| disk.track(self.quarter_track.into()));
         let length = track.map_or(1, |track| track.length());
-        let skipped = bits.saturating_sub(BITS_THAT_MATTER);
-        let mut position = ((skipped.wrapping_add(self.position.into())) % length as u64) as usize;
-        for _ in skipped..bits {
+        let mut position = self.position as usize % length;
+        for _ in 0..bits {
             let pulse = track.is_some_and(|track| track.bit(position));
             position = if position + 1 == length {
                 0
@@ -124,6 +145,7 @@ impl Drive {
             .as_mut()
             .and_then(|disk| disk.writable_track(self.quarter_track.into()))
         else {
+            let bits = self.skip(bits);
             return self.read_each(bits, |_| _ = next());
         };
         let (start, length) = (u64::from(self.position), track.length() as u64);
@@ -158,7 +180,7 @@ mod tests {
         );
         let (mut slow, mut long_runs) = (quick.clone(), 0);
         for _ in 0..30_000 {
-            let bits = random.random_range(0..11);
+            let bits = random.random_range(0..20);
             quick.0.read(bits, |run, count| {
                 long_runs += u32::from(count > 1);
                 quick.1.shift_in(run, count);

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::drive::LOOKAHEAD;
+
 /// The most bits that one look at `AFTER` shifts in.
 const STEP: u32 = 4;
 
@@ -34,7 +36,48 @@ pub(super) struct Latch {
     next_begun: bool,
 }
 
+/// A nibble that is still to be seen, timed in bits from now.
+#[derive(Clone, Copy)]
+pub(super) struct Nibble {
+    pub value: u8,
+    pub whole_after: u32,
+    /// The first bit of the next nibble.
+    pub held_until: u32,
+}
+
 impl Latch {
+    /// The first nibble that will be in the latch once `passed` of the `coming` bits have been shifted in, or later.
+    #[inline(always)]
+    pub fn next_nibble(&self, coming: u64, passed: u32) -> Option<Nibble> {
+        if passed > LOOKAHEAD / 2 || self.next_begun && self.value < 0x80 {
+            return None;
+        }
+        let begun = u64::from(self.next_begun);
+        let mut stream = (u64::from(self.value) << begun | begun) << LOOKAHEAD | coming;
+        loop {
+            let below = stream.checked_ilog2()?.checked_sub(7)?;
+            let rest = stream & ((1 << below) - 1);
+            let held_until = LOOKAHEAD - rest.checked_ilog2()?;
+            if passed <= held_until {
+                return Some(Nibble {
+                    value: (stream >> below) as u8,
+                    whole_after: LOOKAHEAD.saturating_sub(below),
+                    held_until,
+                });
+            }
+            stream = rest;
+        }
+    }
+
+    /// Becomes what it is after `passed` bits, with that nibble in it.
+    #[inline(always)]
+    pub fn hold(&mut self, nibble: Nibble, passed: u32) {
+        *self = Self {
+            value: nibble.value,
+            next_begun: passed == nibble.held_until,
+        };
+    }
+
     pub fn value(&self) -> u8 {
         self.value
     }

@@ -15,6 +15,8 @@ use crate::disk::{Disk, STANDARD_BIT_TIME};
 pub(super) const BOOT_ROM: &[u8; 256] = include_bytes!(concat!(env!("OUT_DIR"), "/disk2.rom"));
 /// The motor runs on for about a second after it is switched off.
 const RUN_ON_CYCLES: u64 = 1_020_000;
+/// Longer than the slowest nibble takes to pass.
+const SURELY_TURNING: u64 = 1000;
 
 /// What the disk controller is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,15 +110,71 @@ impl DiskCard {
         }
     }
 
+    /// Does at once what looking at the latch every `period` cycles from `cycle` on would, until a look
+    /// finds a nibble. Returns that and the cycles waited, in the usual case; otherwise it changes nothing.
     #[inline(always)]
-    fn catch_up(&mut self, cycle: u64) {
+    pub fn await_nibble(&mut self, cycle: u64, period: u32, patience: u32) -> Option<(u8, u32)> {
+        if self.load || self.write || self.turns_until < cycle + SURELY_TURNING {
+            return None;
+        }
+        // Dividing takes longer than all the rest, unless it is by a constant.
+        const USUAL: (u32, u32) = (STANDARD_BIT_TIME as u32, 7);
+        match (self.bit_time() as u32, period) {
+            USUAL => self.await_nibble_at(USUAL, cycle, patience),
+            pace => self.await_nibble_slowly(pace, cycle, patience),
+        }
+    }
+
+    #[inline(never)]
+    fn await_nibble_slowly(
+        &mut self,
+        pace: (u32, u32),
+        cycle: u64,
+        patience: u32,
+    ) -> Option<(u8, u32)> {
+        self.await_nibble_at(pace, cycle, patience)
+    }
+
+    #[inline(always)]
+    fn await_nibble_at(
+        &mut self,
+        (bit_time, period): (u32, u32),
+        cycle: u64,
+        patience: u32,
+    ) -> Option<(u8, u32)> {
         let drive = &mut self.drives[usize::from(self.second_drive)];
-        let recorded_time = drive
-            .disk
-            .as_ref()
+        let coming = drive.clean_bits(drive::LOOKAHEAD)?;
+        let elapsed =
+            u32::from(u16::try_from(cycle.saturating_mul(8).checked_sub(self.last_bit)?).ok()?);
+        let nibble = self.latch.next_nibble(coming, elapsed / bit_time)?;
+        let waited = (nibble.whole_after * bit_time)
+            .saturating_sub(elapsed)
+            .div_ceil(8 * period)
+            * period;
+        let bits = (elapsed + 8 * waited) / bit_time;
+        if waited > patience || bits > nibble.held_until {
+            return None;
+        }
+        self.latch.hold(nibble, bits);
+        drive.pass(coming >> (drive::LOOKAHEAD - bits), bits);
+        self.last_bit += u64::from(bits * bit_time);
+        Some((nibble.value, waited))
+    }
+
+    /// In eighths of a cycle.
+    #[inline(always)]
+    fn bit_time(&self) -> u64 {
+        let disk = self.drives[usize::from(self.second_drive)].disk.as_ref();
+        let recorded = disk
             .filter(|_| !self.write)
             .map(|disk| disk.bit_time.max(1));
-        let bit_time = u64::from(recorded_time.unwrap_or(STANDARD_BIT_TIME));
+        recorded.unwrap_or(STANDARD_BIT_TIME).into()
+    }
+
+    #[inline(always)]
+    fn catch_up(&mut self, cycle: u64) {
+        let bit_time = self.bit_time();
+        let drive = &mut self.drives[usize::from(self.second_drive)];
         let elapsed = cycle
             .min(self.turns_until)
             .saturating_mul(8)
@@ -136,6 +194,68 @@ impl DiskCard {
                     self.latch.shift_in(run, count)
                 }
             });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::prelude::*;
+
+    use super::*;
+    use crate::disk::Image;
+
+    #[test]
+    fn awaiting_a_nibble_is_looking_until_there_is_one() {
+        let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(2);
+        let sectors: Vec<u8> = (0..143_360).map(|_| random.random()).collect();
+        let nibbles: Vec<u8> = (0..35 * 6656)
+            .map(|_| random.random::<u8>() | random.random::<u8>())
+            .collect();
+        let look = |card: &mut DiskCard, cycle| {
+            card.access(
+                Access {
+                    address: 0xC0EC,
+                    cycle,
+                },
+                None,
+            )
+        };
+        for (file, extension, bit_time) in [
+            (&sectors, "dsk", 32),
+            (&nibbles, "nib", 32),
+            (&sectors, "dsk", 28),
+        ] {
+            let mut disk = Image::read(file, extension).unwrap().disk().clone();
+            disk.bit_time = bit_time;
+            let mut quick = DiskCard {
+                turns_until: u64::MAX,
+                ..DiskCard::default()
+            };
+            quick.insert(0, disk);
+            let (mut slow, mut cycle, mut answered) = (quick.clone(), 0, 0);
+            for _ in 0..20_000 {
+                cycle += random.random_range(1..110);
+                let period = random.random_range(7..12);
+                let Some((nibble, waited)) = quick.await_nibble(cycle, period, 30) else {
+                    assert_eq!(look(&mut quick, cycle), look(&mut slow, cycle));
+                    continue;
+                };
+                let end = cycle + u64::from(waited);
+                assert!(
+                    (cycle..end)
+                        .step_by(period as usize)
+                        .all(|cycle| look(&mut slow, cycle) < 0x80)
+                );
+                assert!(
+                    waited <= 30
+                        && nibble >= 0x80
+                        && look(&mut slow, end) == nibble
+                        && quick == slow
+                );
+                (cycle, answered) = (end, answered + 1);
+            }
+            assert!(answered > 8000, "{extension}: {answered}");
         }
     }
 }

@@ -10,7 +10,7 @@ use xval::cpu::{
 };
 
 use super::programs::{
-    DIAL, Generator, HANDLER, HIGH_SWITCHES, PAUSE_SWITCHES, POINTERS, SCRIBBLE_SWITCH,
+    DIAL, Generator, HANDLER, HIGH_SWITCHES, PAUSE_SWITCHES, POINTERS, POLLED, SCRIBBLE_SWITCH,
     STACK_PAGE_ROUTINE, ZERO_PAGE_ROUTINE,
 };
 
@@ -51,9 +51,17 @@ impl Recorder {
     }
 }
 
+fn is_ready(cycle: u64) -> bool {
+    cycle % 61 >= 40
+}
+
 impl Devices for Recorder {
     fn read(&mut self, access: Access, memory: &mut Memory) -> u8 {
-        if access.address < IO_START + 0x100 {
+        if access.address == POLLED && !is_ready(access.cycle) {
+            return access.cycle as u8 & 0x7F;
+        } else if access.address == POLLED {
+            return access.cycle as u8 | 0x80;
+        } else if access.address < IO_START + 0x100 {
             self.touch(access, None, memory);
         }
         (access.cycle * 37) as u8
@@ -61,6 +69,16 @@ impl Devices for Recorder {
 
     fn write(&mut self, access: Access, value: u8, memory: &mut Memory) {
         self.touch(access, Some(value), memory);
+    }
+
+    fn poll(&mut self, first: Access, period: u32, patience: u32) -> Option<(u8, u32)> {
+        let mut looks = (0..=patience)
+            .step_by(period as usize)
+            .map(|waited| (first.cycle + u64::from(waited), waited));
+        let (cycle, waited) = looks
+            .find(|look| is_ready(look.0))
+            .filter(|_| first.address == POLLED)?;
+        Some((cycle as u8 | 0x80, waited))
     }
 
     fn wants_pause(&mut self) -> bool {
@@ -226,6 +244,7 @@ pub fn on_random_programs() {
             ("if-conversions", run.if_conversions),
             ("packed loops", run.packed_loops),
             ("bus accesses", run.bus_accesses),
+            ("polling loops", run.polling_loops),
             ("decimal sums", run.decimal_sums),
             ("variants", run.variants),
         ]

@@ -9,6 +9,8 @@ pub const PAUSE_SWITCHES: std::ops::Range<u16> = 0xC010..0xC060;
 pub const HIGH_SWITCHES: std::ops::Range<u16> = 0xC080..0xC088;
 /// This makes the devices read and write page zero.
 pub const SCRIBBLE_SWITCH: u16 = 0xC0F8;
+/// Reads of this have their top bit set only now and then.
+pub const POLLED: u16 = 0xC0C4;
 /// Even addresses from here hold pointers, which programs seldom store to.
 pub const POINTERS: u8 = 0x60;
 /// Programs read this byte but leave it alone, so changing it makes them do what no profile has seen.
@@ -326,7 +328,18 @@ impl Generator {
             switch,
             0xC600,
         ]);
-        if self.random.random_bool(0.2) {
+        if self.random.random_bool(0.15) {
+            let (read, index) = self.pick(&[
+                (0xAD, 0),
+                (0x2C, 0),
+                (0xBD, 0x60),
+                (0xBC, 0x60),
+                (0xBD, 0xF0),
+            ]);
+            self.emit(&[0xA2, index]);
+            self.absolute(read, POLLED - u16::from(index));
+            self.emit(&[0x10, 0xFB]);
+        } else if self.random.random_bool(0.2) {
             // A glance at the second bank, too short for it to be copied in.
             self.absolute(0x2C, HIGH_SWITCHES.end - 1);
             self.indexed();

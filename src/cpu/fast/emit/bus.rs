@@ -14,6 +14,7 @@ use super::state::State;
 use crate::cpu::IO_START;
 use crate::cpu::fast::cell::Cell;
 use crate::cpu::fast::instruction::Instruction;
+use crate::cpu::fast::plan::NodeId;
 use crate::cpu::memory::Block;
 use crate::cpu::modes::Modes;
 
@@ -26,6 +27,8 @@ pub(super) struct BusOperand {
     /// The page to which an index was added, if that may be the soft switches'.
     pub base_page: Option<Byte>,
     pub instruction: Instruction,
+    /// If it is read in a polling loop, the cycles of each pass.
+    pub period: Option<i64>,
 }
 
 impl Emitter<'_> {
@@ -50,6 +53,15 @@ impl Emitter<'_> {
         }
     }
 
+    /// The cycles of the polling loop that a node begins, if any, once all that loop is known to be there.
+    pub(super) fn polling_period(&mut self, state: &mut State, node: NodeId) -> Option<i64> {
+        let graph = &self.plan.graph;
+        let next = graph.polling_branch(node)?;
+        self.verify_all(state, node, vec![next]);
+        let branch = graph[next].instruction;
+        Some(graph[node].instruction.cycles() + branch.cycles() + branch.taken_cycles())
+    }
+
     pub(super) fn read_bus(&mut self, state: &mut State, operand: BusOperand) -> Byte {
         let value = self.either_way(
             state,
@@ -67,6 +79,12 @@ impl Emitter<'_> {
                 emitter.load(address, 1)
             },
         );
+        if operand.period.is_none() {
+            return self.ir.values.host_byte(value);
+        }
+        let waited = self.ir.builder.ins().ushr_imm_u(value, 8);
+        state.budget = self.ir.builder.ins().isub(state.budget, waited);
+        let value = self.ir.masked(value, 0xFF);
         self.ir.values.host_byte(value)
     }
 
@@ -160,9 +178,10 @@ impl Emitter<'_> {
             });
         self.effects += 1;
         let calls = self.linkage.calls;
-        let (callee, value) = match written {
-            Some(value) => (calls.write, self.ir.number(&value)),
-            None => (calls.read, dummy),
+        let (callee, value) = match (written, operand.period) {
+            (Some(value), _) => (calls.write, self.ir.number(&value)),
+            (_, Some(period)) => (calls.poll, self.ir.integer(period)),
+            _ => (calls.read, dummy),
         };
         let callee = self.ir.integer(callee as usize as i64);
         let space = self.ir.block_address();

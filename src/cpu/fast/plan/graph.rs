@@ -2,7 +2,8 @@
 
 use std::ops::Index;
 
-use crate::cpu::fast::instruction::Instruction;
+use crate::cpu::IO_START;
+use crate::cpu::fast::instruction::{Instruction, Mode, Op};
 use crate::cpu::modes::Modes;
 use crate::cpu::stops::is_jump_to_high;
 
@@ -112,6 +113,41 @@ impl Graph {
         variants.fold(Modes::NONE, |modes, node| {
             modes | self[node].instruction.modes
         })
+    }
+
+    /// If a node only reads a soft switch, and the next branches back to it until the top bit is set: that next.
+    pub fn polling_branch(&self, node: NodeId) -> Option<NodeId> {
+        let Node {
+            instruction: read,
+            flow: Flow::Next(Edge::To(next)),
+            variant: None,
+            ..
+        } = self[node]
+        else {
+            return None;
+        };
+        let Node {
+            instruction: branch,
+            flow: Flow::Branch {
+                taken: Edge::To(_), ..
+            },
+            variant: None,
+            ..
+        } = self[next]
+        else {
+            return None;
+        };
+        let is_load = matches!(read.op, Op::LDA | Op::LDX | Op::LDY | Op::BIT);
+        let is_absolute = matches!(
+            read.mode,
+            Mode::Absolute | Mode::AbsoluteX | Mode::AbsoluteY
+        );
+        let is_switch =
+            is_absolute && read.rewritten & 4 == 0 && read.operand() >> 8 == IO_START >> 8;
+        let closes = branch.op == Op::BPL
+            && branch.branch_target() == read.pc
+            && branch.in_rom == read.in_rom;
+        (is_load && is_switch && read.uses_bus() && closes).then_some(next)
     }
 
     /// The jumps from RAM that may land in the ROM with no test: from where, and to where.

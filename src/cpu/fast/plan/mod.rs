@@ -87,6 +87,9 @@ impl Plan {
             .filter(|node| node.if_conversion.is_some())
             .count() as u64;
         statistics.packed_loops += self.loops.len() as u64;
+        statistics.polling_loops += (0..nodes.len())
+            .filter_map(|node| self.graph.polling_branch(node))
+            .count() as u64;
         statistics.bus_accesses += count(Instruction::uses_bus);
         statistics.decimal_sums +=
             count(|one| matches!(one.op, Op::ADC | Op::SBC) && one.modes.meets(Modes::DECIMAL));
