@@ -9,6 +9,7 @@ mod replay;
 mod report;
 mod selection;
 mod simulate;
+mod software;
 mod study;
 mod verdict;
 mod yardstick;
@@ -21,6 +22,7 @@ fn main() {
     replay::bench(&mut criterion);
     study::bench(&mut criterion);
     programs::bench(&mut criterion);
+    software::bench(&mut criterion);
     debugger::bench(&mut criterion);
     simulate::bench(&mut criterion);
     selection::bench(&mut criterion);

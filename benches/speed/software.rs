@@ -20,12 +20,26 @@ const ORIGIN: u16 = 0x0900;
 
 /// The machine code of a source that follows `common.asm`, to lie at `ORIGIN`.
 fn assemble(source: &str) -> Vec<u8> {
-    let parts = [include_str!("../../roms/build/rules.asm"), "MEASURING = false", include_str!("../programs/common.asm"), source];
+    let parts = [
+        include_str!("../../roms/build/rules.asm"),
+        "MEASURING = false",
+        include_str!("../programs/common.asm"),
+        source,
+    ];
     let (mut server, mut report) = (FileServerMock::new(), diagn::Report::new());
     server.add("program", parts.join("\n"));
-    let result = asm::assemble(&mut report, &asm::AssemblyOptions::new(), &mut server, &["program"]);
+    let result = asm::assemble(
+        &mut report,
+        &asm::AssemblyOptions::new(),
+        &mut server,
+        &["program"],
+    );
     report.print_all(&mut std::io::stderr(), &server, false);
-    result.output.unwrap().format_binary(&mut report).split_off(ORIGIN.into())
+    result
+        .output
+        .unwrap()
+        .format_binary(&mut report)
+        .split_off(ORIGIN.into())
 }
 
 /// A listing, and the machine code that it calls.
@@ -41,7 +55,10 @@ fn read(path: &Path) -> (Program, Vec<u8>) {
 
 fn time((program, code): &(Program, Vec<u8>)) -> Duration {
     let start = Instant::now();
-    let config = Config { language_card: !code.is_empty(), ..Config::default() };
+    let config = Config {
+        language_card: !code.is_empty(),
+        ..Config::default()
+    };
     let mut machine = harness::boot(&Rom::built_in(), config).unwrap();
     harness::load(&mut machine, program).unwrap();
     harness::start(&mut machine).unwrap();
@@ -49,7 +66,9 @@ fn time((program, code): &(Program, Vec<u8>)) -> Duration {
     for unit in 0..2 {
         machine.set_paddle(unit, Some(127));
         if !code.is_empty() {
-            let sectors = (0..143_360_u32).map(|place| (place.wrapping_mul(0x9E37_79B1) >> 13) as u8).collect_vec();
+            let sectors = (0..143_360_u32)
+                .map(|place| (place.wrapping_mul(0x9E37_79B1) >> 13) as u8)
+                .collect_vec();
             machine.insert_disk(unit, Image::read(&sectors, "dsk").unwrap().disk().clone());
         }
     }
@@ -59,13 +78,22 @@ fn time((program, code): &(Program, Vec<u8>)) -> Duration {
 }
 
 fn programs(folder: &str) -> impl Iterator<Item = PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/programs").join(folder);
-    folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).sorted()
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("benches/programs")
+        .join(folder);
+    folder
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .sorted()
 }
 
 pub fn bench(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("software");
-    group.sampling_mode(SamplingMode::Flat).warm_up_time(Duration::from_millis(100)).throughput(Throughput::Elements(CYCLES));
+    group
+        .sampling_mode(SamplingMode::Flat)
+        .warm_up_time(Duration::from_millis(100))
+        .throughput(Throughput::Elements(CYCLES));
     for folder in ["tuned", "untuned"] {
         for path in programs(folder) {
             let name = format!("{folder}/{}", path.file_name().unwrap().display());
