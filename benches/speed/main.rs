@@ -1,5 +1,6 @@
 //! Every speed figure, each measured beside its baseline: `cargo bench`.
 
+mod audit;
 mod debugger;
 mod disk;
 mod fit;
@@ -23,6 +24,7 @@ fn main() {
     study::bench(&mut criterion);
     programs::bench(&mut criterion);
     software::bench(&mut criterion);
+    audit::bench(&mut criterion);
     debugger::bench(&mut criterion);
     simulate::bench(&mut criterion);
     selection::bench(&mut criterion);

@@ -79,7 +79,10 @@ fn best_time(program: &Path, core: &str, rounds: u64) -> Duration {
 
 /// The command's peak resident memory in kB, where Linux's /proc tells it.
 fn peak_memory(program: &Path, rounds: u64) -> Option<u64> {
-    let mut child = spawn(program, "fast", rounds);
+    peak_memory_of(spawn(program, "fast", rounds))
+}
+
+pub fn peak_memory_of(mut child: Child) -> Option<u64> {
     let mut peak = None;
     while child.try_wait().unwrap().is_none() {
         let status =

@@ -19,6 +19,7 @@ mod accuracy;
 mod agreement;
 mod log;
 mod spread;
+mod study;
 mod tape;
 mod verdict;
 
@@ -30,9 +31,11 @@ use self::accuracy::{Accuracy, Numbers};
 pub use self::accuracy::{Fork, ForkKind, Loss, LossKind, Printed, Weakest};
 pub use self::agreement::{Parting, Standing};
 pub use self::spread::Spread;
+pub use self::study::{PrintedInRun, RunAudit, StudyAudit};
 use self::tape::{Generator, Replay, Tape};
 use crate::applesoft::twin::{Code, Observer, Shown};
 use crate::applesoft::{DrawCount, Program, Real, Rnd, Source, address};
+use crate::harness::study::StudyError;
 use crate::harness::{self, Batch, Cause, Host, StartError};
 use crate::machine::{Config, Machine, Rom};
 use crate::report::block::MarkedRow;
@@ -61,6 +64,9 @@ pub enum Error {
     /// The program could not be started.
     #[error(transparent)]
     Start(#[from] StartError),
+    /// A study's machine could not be started.
+    #[error(transparent)]
+    Study(#[from] StudyError),
     /// The host failed.
     #[error(transparent)]
     Host(#[from] io::Error),

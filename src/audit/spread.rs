@@ -17,7 +17,7 @@ use crate::{Cancel, Cancelled};
 
 /// The reruns of a short program and of a long one, and the steps that those between take in all.
 const MOST_RERUNS: u64 = 199;
-const FEWEST_RERUNS: u64 = 39;
+pub(super) const FEWEST_RERUNS: u64 = 39;
 const STEP_BUDGET: u64 = 200_000_000;
 /// The most values that are kept from all reruns.
 const MAX_VALUES: usize = 2_000_000;

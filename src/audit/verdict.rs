@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::{Audit, DIGITS, SOUND_DIGITS, Standing};
+use super::{Audit, DIGITS, Printed, SOUND_DIGITS, Standing};
+use crate::applesoft::DrawCount;
 use crate::report::text::{count, counted};
 
 /// Fewer repeats than one draw in this many don't count against a run.
@@ -19,7 +20,25 @@ fn lines(numbers: impl Iterator<Item = u16>) -> Option<String> {
     }
 }
 
+pub(super) fn has_many_repeats(rnd: &DrawCount) -> bool {
+    rnd.repeated > 0 && rnd.repeated * TOLERATED_REPEATS >= rnd.draws
+}
+
+pub(super) fn agreement_in_digits(least: Option<u8>) -> String {
+    match least {
+        None => "no numbers were printed".to_owned(),
+        Some(DIGITS) => "every printed digit is the same in f64".to_owned(),
+        Some(least) => format!("every printed number agrees with f64 to {least} digits or more"),
+    }
+}
+
 impl Audit {
+    /// The printed numbers that are unusual for a sound generator.
+    pub fn unusual(&self) -> impl Iterator<Item = &Printed> {
+        let printed = self.printed.iter();
+        printed.filter(|number| number.spread.is_some_and(|spread| spread.unusual))
+    }
+
     /// A clause for each reason not to trust the output.
     pub(super) fn doubts(&self) -> Vec<String> {
         let (numbers, rnd) = (&self.numbers, &self.rnd.count);
@@ -54,14 +73,10 @@ impl Audit {
         {
             doubts.push(format!("the run in f64 goes another way in {lines}"));
         }
-        if rnd.repeated > 0 && rnd.repeated * TOLERATED_REPEATS >= rnd.draws {
+        if has_many_repeats(rnd) {
             doubts.push(rnd.to_string());
         }
-        let unusual = self
-            .printed
-            .iter()
-            .filter(|number| number.spread.is_some_and(|spread| spread.unusual));
-        if let Some(lines) = lines(unusual.map(|number| number.line)) {
+        if let Some(lines) = lines(self.unusual().map(|number| number.line)) {
             doubts.push(format!(
                 "what is printed in {lines} lies outside the spread that a sound generator gives"
             ));
@@ -71,14 +86,7 @@ impl Audit {
 
     /// What was checked and held.
     fn assurance(&self) -> String {
-        let numbers = &self.numbers;
-        let mut clauses = vec![match numbers.least_digits {
-            None => "the program printed no numbers".to_owned(),
-            Some(DIGITS) => "every printed digit is the same in f64".to_owned(),
-            Some(least) => {
-                format!("every printed number agrees with f64 to {least} digits or more")
-            }
-        }];
+        let mut clauses = vec![agreement_in_digits(self.numbers.least_digits)];
         if let Some(lines) = lines(self.forks.iter().map(|fork| fork.line)) {
             clauses[0] += &format!(", though that arithmetic goes another way in {lines}");
         }
@@ -122,9 +130,7 @@ impl Audit {
                 format!("Don't trust the output{part} as it stands: {findings}.")
             }
             Standing::Agrees if self.numbers.count == 0 => {
-                format!(
-                    "The twin agrees with the machine, and there is no number to judge in the output{part}: {findings}."
-                )
+                format!("Nothing was found against the output{part}: {findings}.")
             }
             Standing::Agrees => format!("The output{part} can be trusted: {findings}."),
         }

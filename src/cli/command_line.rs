@@ -70,7 +70,7 @@ fn paths_in<'a>(arg: &Arg, matches: &'a ArgMatches) -> impl Iterator<Item = &'a 
         .flatten()
 }
 
-fn last_part(path: &Path) -> String {
+pub(super) fn last_part(path: &Path) -> String {
     match path.file_name() {
         Some(name) if !path.is_dir() => name.to_string_lossy().into(),
         _ => "DIR".into(),

@@ -1,5 +1,6 @@
 //! The `xval` command: a file per subcommand, over the library.
 
+mod audit;
 mod check;
 mod choices;
 mod command_line;
@@ -68,6 +69,8 @@ enum Command {
     #[command(arg = program_file::keep_case())]
     Check(check::Args),
     #[command(arg = program_file::keep_case())]
+    Audit(audit::Args),
+    #[command(arg = program_file::keep_case())]
     List(list::Args),
     Disk(disk::Args),
     Rom(rom::Args),
@@ -97,6 +100,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Run(args) => run::run(args),
         Command::Machine(args) => machine::run(args),
         Command::Debug(args) => debug::run(args),
+        Command::Audit(args) => audit::run(args),
         Command::Check(args) => check::run(args),
         Command::List(args) => list::run(args),
         Command::Disk(args) => disk::run(args),

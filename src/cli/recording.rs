@@ -18,7 +18,7 @@ use crate::machine::Machine;
 /// Rows beyond this many bytes wait in a temporary file.
 const SPOOL_IN_MEMORY: usize = 1 << 20;
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(super) struct SeedOptions {
     /// Start RND as RND(-N) does, before the program runs
     #[arg(long, value_name = "N", requires = "file")]
@@ -36,7 +36,7 @@ impl SeedOptions {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(super) struct RecordOptions {
     /// Record these values each time a line is about to run, or at the `end`: '490: D, R(), N$'; may be repeated
     #[arg(long, value_name = "LINE: VALUES", requires_all = ["to", "file"])]

@@ -66,7 +66,6 @@ impl SetupOptions {
     }
 
     /// As with `--scratch`, for a command that must leave the disks and files alone.
-    #[expect(dead_code)]
     pub fn open_scratch(&self) -> anyhow::Result<Setup> {
         self.open_with(true)
     }

@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
+use crate::Cancel;
+
 /// How often a wait looks for a signal.
 pub(super) const POLL: Duration = Duration::from_millis(20);
 
@@ -90,6 +92,26 @@ pub(super) fn unless<T: Send + 'static>(
             outcome => return outcome.ok(),
         }
     }
+}
+
+/// Does work whose token is cancelled when the process is told to end, or at a Ctrl-C that the work leaves untaken.
+pub(super) fn cancelling<T>(work: impl FnOnce(&Cancel) -> T) -> T {
+    /// A running machine takes Ctrl-C well within this many polls.
+    const PATIENCE: u32 = 15;
+    let (cancel, (working, done)) = (&Cancel::default(), mpsc::channel::<()>());
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let mut polls = 0;
+            while done.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
+                polls = if is_interrupted() { polls + 1 } else { 0 };
+                if is_ending() || polls > PATIENCE {
+                    cancel.cancel();
+                }
+            }
+        });
+        let _working = working;
+        work(cancel)
+    })
 }
 
 /// Standard input, which fails once the function says so rather than wait any longer.

@@ -5,7 +5,7 @@ use xval::applesoft::Source;
 use xval::audit::{Audit, ForkKind, LossKind, Options, Standing};
 use xval::report::Results;
 
-use crate::support::assert_has;
+use crate::support::{Folder, assert_has};
 
 /// A polynomial of degree 5 by normal equations. Every true coefficient is 1.
 const REGRESSION: &str = "10 DIM A(5,6),B(5)
@@ -220,4 +220,107 @@ fn it_can_be_cancelled() {
     cancel.cancel();
     let outcome = Options::default().run(&Source::read(b"10 GOTO 10").unwrap(), &cancel);
     assert!(matches!(outcome, Err(xval::audit::Error::Cancelled(_))));
+}
+
+#[test]
+fn the_command_gives_every_format_and_a_page_in_which_text_stays_text() {
+    let folder = Folder::with(
+        "p.bas",
+        "10 INPUT A$: X = RND(1): PRINT A$;CHR$(27);(1 + 1E-7) - 1: REM <B>",
+    );
+    let output = folder.xval(
+        "audit p.bas --seed 3 --format json --report p.html",
+        "<I>\n",
+        0,
+    );
+    let json: serde_json::Value = serde_json::from_str(&output).unwrap();
+    assert_eq!(
+        (&json["twin"], &json["compared"], &json["differing"]),
+        (&"agrees".into(), &3.into(), &0.into())
+    );
+    assert_eq!(
+        (&json["rnd"]["draws"], &json["rnd"]["repeated"]),
+        (&1.into(), &0.into())
+    );
+    let number = &json["printed"][0];
+    assert_eq!(
+        (&number["line"], &number["digits"]),
+        (&10.into(), &3.into())
+    );
+    assert!((number["f64"].as_f64().unwrap() - 1e-7).abs() < 1e-15 && number["text"].is_string());
+    let page = folder.text("p.html");
+    assert_has(&page, "<mark>10</mark> INPUT");
+    assert!(page.contains("&lt;I&gt;") && !page.contains("<B>") && !page.contains('\x1b'));
+    assert_has(
+        &folder.xval("audit p.bas --format csv", "A\n", 0),
+        "line,text,f64,digits,mean,sd,percentile,unusual\n10,",
+    );
+    assert_has(&folder.xval("audit p.bas", "", 0), "ran out of input");
+}
+
+#[test]
+fn only_a_disagreement_exits_1() {
+    let folder = Folder::with("p.bas", "10 PRINT ATN(.5)\n20 CALL 768");
+    assert_has(
+        &folder.xval("audit p.bas", "", 0),
+        "outside the twin in line 20",
+    );
+    let mut rom = xval::machine::Rom::built_in().bytes().to_vec();
+    let at = rom
+        .windows(5)
+        .position(|five| five == [0x7F, 0xAA, 0xAA, 0xAA, 0x13])
+        .unwrap();
+    rom[at + 3] ^= 1;
+    folder.write("faulty.rom", rom);
+    assert_has(
+        &folder.xval("audit p.bas --rom faulty.rom", "", 1),
+        "disagrees with the machine in line 10",
+    );
+}
+
+#[test]
+fn files_and_their_errors_are_followed_and_left_alone() {
+    let listing =
+        "10 D$ = CHR$(4): PRINT D$;\"OPEN F\": PRINT D$;\"WRITE F\": PRINT 1 / 3: PRINT \"A,2\"
+20 PRINT D$;\"CLOSE\": PRINT D$;\"OPEN F\": PRINT D$;\"READ F\": ONERR GOTO 40
+30 INPUT X,A$,Y: S = S + X + Y: GOTO 30
+40 IF PEEK(222) = 5 THEN PRINT D$;\"CLOSE\": PRINT D$;\"VERIFY NONE\"
+50 PRINT PEEK(222): PRINT S";
+    let folder = Folder::with("p.bas", listing);
+    folder.write("data/other", "");
+    let json = folder.json("audit p.bas --files data");
+    let texts: Vec<_> = json["printed"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|number| &number["text"])
+        .collect();
+    assert_eq!(
+        (json["twin"].as_str(), &texts[1..]),
+        (Some("agrees"), &[&"6".into(), &"2.33333333".into()][..])
+    );
+    assert_eq!(folder.files("data"), ["other"]);
+}
+
+#[test]
+fn every_run_of_a_study_is_audited() {
+    let folder = Folder::with("p.bas", "10 INPUT B: PRINT (B + RND(1)) - B");
+    let study = |replies| format!("program = \"p.bas\"\nreplies = {replies}\nseeds = [1, 2]\n");
+    folder.write("sound.toml", study("[[\"1\"]]"));
+    folder.write("mixed.toml", study("[[\"1\"], [\"1E7\"]]"));
+    assert_eq!(folder.json("audit sound.toml")["sound"], true);
+    let json = folder.json("audit mixed.toml --report mixed.html");
+    assert_eq!(
+        (&json["twin"], &json["compared"], &json["printed"][3]["run"]),
+        (&"agrees".into(), &8.into(), &4.into())
+    );
+    assert_has(
+        json["verdict"].as_str().unwrap(),
+        "the output is in doubt in 2 of 4 runs",
+    );
+    assert_has(&folder.text("mixed.html"), "a cancellation");
+    assert_has(
+        &folder.refusal("audit mixed.toml --seed 1"),
+        "given in its file",
+    );
 }

@@ -152,6 +152,15 @@ fn a_run_explains_its_syntax_error() {
 }
 
 #[test]
+fn so_does_the_debugger() {
+    let output = Folder::with("p.bas", "10 X = 1 +").xval("debug p.bas", "run\n", 0);
+    assert_has(
+        &output,
+        "Note: line 10 will stop with ?SYNTAX ERROR (expected a value).",
+    );
+}
+
+#[test]
 fn sound_programs_pass() {
     for listing in [
         "10FORI=ATOBSTEP2:IFA=BORC=DTHENPRINTI;:GOSUB10\n20NEXTI:ONIGOTO10,20",

@@ -154,6 +154,11 @@ pages! {
 }
 
 #[test]
+fn audit() {
+    check("docs/lessons/7-audit.md");
+}
+
+#[test]
 fn checking_a_port() {
     let lesson = include_str!("../../docs/lessons/6-checking-a-port.md");
     assert!(lesson.contains(include_str!("../../docs/lessons/port.py")));

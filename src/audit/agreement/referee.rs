@@ -82,7 +82,7 @@ impl<'c> Referee<'c> {
             intervention.instead = self.imposed_error(raised, step)?;
         }
         intervention.begin(&mut self.twin);
-        let meddler = self.meddler(step, intervention.instead.is_some());
+        let meddler = self.meddler(intervention.instead.is_some());
         if meddler.is_some() || !self.twin.world.errors.is_empty() {
             if let Some(meddler) = meddler {
                 self.allow_for(meddler, step, machine, &mut intervention)?;
@@ -97,6 +97,11 @@ impl<'c> Referee<'c> {
         while self.twin.upcoming().is_some_and(|step| step.is_remainder) {
             self.twin.step();
             steps += 1;
+        }
+        for reach in &self.twin.observer.reached {
+            if let Reach::Undefined(reason) = *reach {
+                self.doubt.get_or_insert_with(|| (step.line, reason.into()));
+            }
         }
         if let Some(reason) = self.twin.lost() {
             return Err(outside(step.line, reason.into()));
@@ -152,7 +157,7 @@ impl<'c> Referee<'c> {
 
     /// What else has had the run of memory during the step that the twin has just run.
     #[inline]
-    fn meddler(&mut self, step: &Step, was_skipped: bool) -> Option<Meddler> {
+    fn meddler(&mut self, was_skipped: bool) -> Option<Meddler> {
         let log = &self.twin.observer;
         let mut meddler = None;
         if was_skipped && self.twin.world.errors[0].is_from_disk {
@@ -164,9 +169,6 @@ impl<'c> Referee<'c> {
             self.is_commanding &= !matches!(log.shown.last(), Some(Shown::NewLine));
         }
         for &reach in &log.reached {
-            if let Reach::Undefined(reason) = reach {
-                self.doubt.get_or_insert((step.line, reason.into()));
-            }
             meddler = meddler
                 .filter(|meddler| meddler.is_code())
                 .or(Meddler::of(reach));

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use crate::cli::gate::Draft;
-use crate::cli::recording::RunRecorder;
+use crate::cli::recording::{RecordOptions, RunRecorder};
 use crate::cli::setup::Media;
 use crate::cli::wav::Recording;
 use crate::cli::{output, signals};
@@ -15,7 +15,7 @@ use crate::machine::{Machine, Stop};
 /// How long a run that has files to write goes on once nobody reads its output, in case it will end.
 const RUN_ON: Duration = Duration::from_secs(2);
 
-pub(super) struct Attachments {
+pub(in crate::cli) struct Attachments {
     pub media: Media,
     pub recording: Option<Recording>,
     pub recorder: RunRecorder,
@@ -27,6 +27,19 @@ pub(super) struct Attachments {
 }
 
 impl Attachments {
+    /// For a run that writes nothing.
+    pub fn bare(media: Media) -> anyhow::Result<Self> {
+        Ok(Self {
+            media,
+            recording: None,
+            recorder: RecordOptions::default().check(None)?,
+            profiler: None,
+            printer: None,
+            has_files: false,
+            unread_since: None,
+        })
+    }
+
     /// As [`Machine::run_until`].
     #[inline]
     pub fn advance(&mut self, machine: &mut Machine, until: u64) -> io::Result<Stop> {

@@ -15,13 +15,13 @@ const FIRST_POLL: Duration = Duration::from_millis(100);
 const CHUNK: usize = 1 << 16;
 
 /// What becomes of the program's output.
-pub(super) enum Output {
+pub(in crate::cli) enum Output {
     Shown,
     Kept(Vec<u8>),
     Dropped,
 }
 
-pub(super) struct Console {
+pub(in crate::cli) struct Console {
     pub attachments: Attachments,
     output: Output,
     mid_line: bool,

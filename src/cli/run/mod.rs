@@ -11,8 +11,8 @@ use std::time::Instant;
 use clap::ValueEnum;
 use serde_json::json;
 
-use self::attachments::Attachments;
-use self::console::{Console, Output};
+pub(super) use self::attachments::Attachments;
+pub(super) use self::console::{Console, Output};
 use super::exit::{CUT_SHORT, Failed, INTERRUPTED, note, with_advice};
 use super::gate::{self, OutputFile};
 use super::output::print;
@@ -95,7 +95,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<()> {
 }
 
 /// Boots the machine, and its disk if it has one, and starts `program`.
-fn start_program(machine: &mut Machine, program: &Program) -> anyhow::Result<()> {
+pub(super) fn start_program(machine: &mut Machine, program: &Program) -> anyhow::Result<()> {
     harness::await_prompt(machine, BOOT_CYCLES)?;
     harness::load(machine, program)?;
     Ok(harness::start(machine)?)

@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::points::Point;
 use super::{Debugger, Ending, Event, Level};
+use crate::applesoft::{BasicError, explain_syntax_error};
 use crate::harness::{Cause, End};
 
 /// A breakpoint or a watch.
@@ -78,8 +79,9 @@ impl Debugger {
                     .filter(is_disk_error)
                     .map(|end| format!(" with {end}"));
                 format!(
-                    "The program has failed{}; `back` returns to the statement.",
-                    words.unwrap_or_default()
+                    "The program has failed{}; `back` returns to the statement.{}",
+                    words.unwrap_or_default(),
+                    self.explanation().unwrap_or_default()
                 )
             }
             Event::WaitingForKey => format!("The program is waiting for input{in_line}."),
@@ -89,6 +91,24 @@ impl Debugger {
                 .map(sentence)
                 .unwrap_or_default(),
         }
+    }
+
+    /// What `check` says of the line, on a row of its own, if the program has stopped with a syntax error.
+    fn explanation(&self) -> Option<String> {
+        let End::Early {
+            cause: Cause::Error(message),
+            line,
+        } = self.end()?
+        else {
+            return None;
+        };
+        let line = line.filter(|_| message.contains(&BasicError::SYNTAX.to_string()))?;
+        let why = explain_syntax_error(&self.program().into(), line)?;
+        Some(format!(
+            "\nNote: {} ({}).",
+            why.message,
+            why.marks.first()?.label
+        ))
     }
 }
 

@@ -28,7 +28,7 @@ impl Default for Rig {
 
 impl Rig {
     /// A machine at BASIC's prompt. Its clones share their translated code, and each has disks and files of its own.
-    pub(super) fn boot(&self, equipment: &Equipment) -> Result<Machine, StudyError> {
+    pub(crate) fn boot(&self, equipment: &Equipment) -> Result<Machine, StudyError> {
         let config = Config {
             core: self.core,
             ..Config::default()

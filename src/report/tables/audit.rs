@@ -6,7 +6,9 @@ use itertools::Itertools;
 use serde_json::json;
 
 use crate::applesoft::Program;
-use crate::audit::{Audit, Fork, ForkKind, Loss, LossKind, Options, Printed, Spread, Standing};
+use crate::audit::{
+    Audit, Fork, ForkKind, Loss, LossKind, Options, Printed, Spread, Standing, StudyAudit,
+};
 use crate::machine::Rom;
 use crate::report::block::Block::{self, Finding, Heading, Marked, Text};
 use crate::report::block::{MarkedRow, Table, plain};
@@ -49,6 +51,67 @@ impl Results for Audit {
     }
 }
 
+impl Results for StudyAudit {
+    fn text(&self) -> String {
+        plain(
+            runs(self, BRIEF)
+                .into_iter()
+                .chain([Finding(self.verdict.clone())]),
+        )
+    }
+
+    fn write_csv(&self, csv: &mut Csv) -> csv::Result<()> {
+        csv.write_record(["run"].into_iter().chain(COLUMNS))?;
+        let mut printed = self.printed.iter();
+        printed.try_for_each(|printed| csv.serialize((printed.run, fields(&printed.number))))
+    }
+}
+
+/// Every run in brief, and the worst in full.
+fn runs(audit: &StudyAudit, extent: Extent) -> Vec<Block> {
+    let rows = audit.runs.iter().map(|run| {
+        let standing = match run.twin {
+            Standing::Agrees => "agrees",
+            Standing::Outside => "outside",
+            Standing::Disagrees => "disagrees",
+        };
+        let output = match (run.twin, run.doubted, run.unusual) {
+            (Standing::Agrees, false, Some(true)) => "unusual",
+            (Standing::Agrees, false, _) => "sound",
+            _ => "in doubt",
+        };
+        let digits = run
+            .least_digits
+            .map_or("none printed".into(), |digits| digits.to_string());
+        [
+            run.run.to_string(),
+            run.program.clone(),
+            standing.into(),
+            output.into(),
+            count(run.compared),
+            digits,
+        ]
+    });
+    let header = [
+        "Run",
+        "Program",
+        "Twin",
+        "Output",
+        "Compared",
+        "Fewest digits",
+    ];
+    let mut blocks = Vec::from_iter(table("The study's runs", 4, &header, rows, extent));
+    blocks.extend(
+        (audit.rnd.draws > 0).then(|| Text(format!("Over the whole study, {}.", audit.rnd))),
+    );
+    blocks.push(Text(format!(
+        "No run fared worse than run {}, whose audit follows.",
+        audit.worst_run
+    )));
+    blocks.extend(steps(&audit.worst, extent));
+    blocks
+}
+
 const COLUMNS: [&str; 8] = [
     "line",
     "text",
@@ -75,9 +138,29 @@ fn fields(number: &Printed) -> impl serde::Serialize {
 impl Report {
     /// The report of an audit of the program of this name.
     pub fn audit(audit: &Audit, name: &str, provenance: Provenance) -> Report {
-        let mut blocks = vec![Finding(audit.verdict.clone())];
-        blocks.extend(steps(audit, FULL));
-        blocks.extend([Heading("The listing".into()), listing(audit)]);
+        Report::audited(name, &audit.verdict, steps(audit, FULL), audit, provenance)
+    }
+
+    /// The same for a study.
+    pub fn study_audit(audit: &StudyAudit, name: &str, provenance: Provenance) -> Report {
+        Report::audited(
+            name,
+            &audit.verdict,
+            runs(audit, FULL),
+            &audit.worst,
+            provenance,
+        )
+    }
+
+    fn audited(
+        name: &str,
+        verdict: &str,
+        mut blocks: Vec<Block>,
+        listed: &Audit,
+        provenance: Provenance,
+    ) -> Report {
+        blocks.insert(0, Finding(verdict.into()));
+        blocks.extend([Heading("The listing".into()), listing(listed)]);
         Report {
             title: format!("An audit of {name}"),
             blocks,
@@ -416,11 +499,7 @@ fn listing(audit: &Audit) -> Block {
             ),
         );
     }
-    let unusual = audit
-        .printed
-        .iter()
-        .filter(|number| number.spread.is_some_and(|spread| spread.unusual));
-    for number in unusual.unique_by(|number| number.line) {
+    for number in audit.unusual().unique_by(|number| number.line) {
         add(
             number.line,
             format!(
