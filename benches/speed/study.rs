@@ -9,7 +9,7 @@ use criterion::{BenchmarkGroup, Criterion, SamplingMode, measurement::WallTime};
 use xval::applesoft::Program;
 use xval::harness::recording::{Probes, Recorder};
 use xval::harness::{self, Event, Host, Input, Reaction, Request, Watch};
-use xval::machine::{Config, Machine, Rom};
+use xval::machine::{Config, Machine, Rom, Stop};
 
 use crate::replay::peak_megabytes;
 
@@ -79,6 +79,13 @@ impl Host for Counter {
 
     fn watch(&self) -> Watch {
         self.0.as_ref().map(Recorder::watch).unwrap_or_default()
+    }
+
+    fn advance(&mut self, machine: &mut Machine, until: u64) -> io::Result<Stop> {
+        Ok(match &mut self.0 {
+            Some(recorder) => recorder.advance(machine, |machine| machine.run_until(until)),
+            None => machine.run_until(until),
+        })
     }
 
     fn notice(&mut self, event: &Event, machine: &mut Machine) -> io::Result<Reaction> {

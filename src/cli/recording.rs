@@ -13,7 +13,7 @@ use crate::applesoft::address::RND;
 use crate::applesoft::{DrawCount, Program};
 use crate::harness::recording::{Probes, Recorder, RndStart, RowWriter, Spool, Table};
 use crate::harness::{Event, Watch};
-use crate::machine::Machine;
+use crate::machine::{Machine, Stop};
 
 /// Rows beyond this many bytes wait in a temporary file.
 const SPOOL_IN_MEMORY: usize = 1 << 20;
@@ -55,7 +55,6 @@ pub(super) struct RunRecorder {
     rows: RowWriter,
     file: Option<OutputFile>,
     start: Option<RndStart>,
-    last_glance: Option<u64>,
 }
 
 impl RecordOptions {
@@ -69,7 +68,6 @@ impl RecordOptions {
             spool,
             file: self.to.as_deref().map(OutputFile::check).transpose()?,
             start: self.seed.start(),
-            last_glance: None,
         })
     }
 }
@@ -85,6 +83,15 @@ impl RunRecorder {
     }
 
     #[inline]
+    pub fn advance(
+        &mut self,
+        machine: &mut Machine,
+        run: impl FnMut(&mut Machine) -> Stop,
+    ) -> Stop {
+        self.recorder.advance(machine, run)
+    }
+
+    #[inline]
     pub fn notice(&mut self, event: &Event, machine: &Machine) -> io::Result<()> {
         let row = self.recorder.notice(event, machine);
         row.map_or(Ok(()), |row| self.rows.push(row))
@@ -92,10 +99,7 @@ impl RunRecorder {
 
     /// For a machine that no follower follows: call it at every stop, with one set at [`RND`].
     pub fn glance(&mut self, machine: &Machine) {
-        // A machine can stop twice in one place.
-        let cycle = Some(machine.cycles());
-        if machine.registers().pc == RND && std::mem::replace(&mut self.last_glance, cycle) != cycle
-        {
+        if machine.registers().pc == RND {
             self.recorder.notice(&Event::Address(RND), machine);
         }
     }

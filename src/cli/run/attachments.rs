@@ -43,10 +43,12 @@ impl Attachments {
     /// As [`Machine::run_until`].
     #[inline]
     pub fn advance(&mut self, machine: &mut Machine, until: u64) -> io::Result<Stop> {
-        let stop = match &mut self.profiler {
-            Some(profiler) => profiler.run_until(machine, until),
-            None => machine.run_until(until),
-        };
+        let stop = self
+            .recorder
+            .advance(machine, |machine| match &mut self.profiler {
+                Some(profiler) => profiler.run_until(machine, until),
+                None => machine.run_until(until),
+            });
         self.recording
             .iter_mut()
             .try_for_each(|recording| recording.listen(machine))?;

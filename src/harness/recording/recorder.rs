@@ -4,7 +4,7 @@ use super::probes::{Probes, Source, When};
 use crate::applesoft::address::{ACCUMULATOR, RND, RND_SEED};
 use crate::applesoft::{self, Answer, DrawCount, Draws, Real, Rnd, Variables};
 use crate::harness::{Event, Statements, Watch};
-use crate::machine::Machine;
+use crate::machine::{Machine, Stop};
 use crate::report::text::count;
 
 /// Rides along with one run. It only looks, so the run is the same without it, cycle for cycle.
@@ -13,6 +13,8 @@ pub struct Recorder {
     row: Row,
     coverage: Coverage,
     draws: Draws,
+    /// The cycle of the latest call of `RND`. A machine can stop twice in one place.
+    last_call: Option<u64>,
 }
 
 /// What was recorded at one moment.
@@ -79,6 +81,7 @@ impl Recorder {
             coverage: Coverage::of(&probes),
             probes,
             draws: Draws::default(),
+            last_call: None,
         }
     }
 
@@ -100,6 +103,21 @@ impl Recorder {
                 Statements::Lines(lines)
             },
             addresses: calls.chain([RND]).collect(),
+        }
+    }
+
+    /// Calls `run` until it stops anywhere but at `RND`. Draws are counted more cheaply here than as events.
+    #[inline]
+    pub fn advance(
+        &mut self,
+        machine: &mut Machine,
+        mut run: impl FnMut(&mut Machine) -> Stop,
+    ) -> Stop {
+        loop {
+            match run(machine) {
+                Stop::Address(RND) => self.count_draw(machine),
+                stop => return stop,
+            }
         }
     }
 
@@ -143,7 +161,8 @@ impl Recorder {
     /// The ROM is about to work the number out from its seed. Knowing how saves a second stop to see it.
     #[inline]
     fn count_draw(&mut self, machine: &Machine) {
-        if machine.is_rom(RND) {
+        let now = Some(machine.cycles());
+        if machine.is_rom(RND) && std::mem::replace(&mut self.last_call, now) != now {
             let seed = [0, 1, 2, 3, 4].map(|offset| machine.peek(RND_SEED + offset));
             let sign = match (machine.peek(ACCUMULATOR), machine.peek(ACCUMULATOR + 5)) {
                 (0, _) => Real::ZERO,

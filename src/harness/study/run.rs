@@ -6,7 +6,7 @@ use crate::Cancel;
 use crate::applesoft::Draws;
 use crate::harness::recording::{Coverage, Probes, Recorder, RndStart, Row};
 use crate::harness::{self, Cause, End, Event, Host, Input, Reaction, Request, Watch};
-use crate::machine::Machine;
+use crate::machine::{Machine, Stop};
 
 /// What a run is given.
 pub(super) struct Run<'a> {
@@ -110,6 +110,13 @@ impl<F: FnMut(&Row, &Machine) -> io::Result<Reaction>> Host for Attendant<'_, F>
 
     fn watch(&self) -> Watch {
         self.recorder.watch()
+    }
+
+    #[inline]
+    fn advance(&mut self, machine: &mut Machine, until: u64) -> io::Result<Stop> {
+        Ok(self
+            .recorder
+            .advance(machine, |machine| machine.run_until(until)))
     }
 
     #[inline]

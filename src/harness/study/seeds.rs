@@ -22,7 +22,7 @@ const WIDEST_STRIDE: u64 = 64;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
     "this run is too large for Applesoft's RND, which soon falls into short cycles and would repeat \
-     its numbers: it needs {wanted} block(s) of {draws} fresh random numbers, and the \
+     its numbers: it needs {wanted} stretch(es) of {draws} fresh random numbers, and the \
      seeds from 1 to {CANDIDATES} supply {found}"
 )]
 pub struct SeedShortage {
