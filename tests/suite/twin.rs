@@ -88,19 +88,19 @@ fn it_agrees_on_every_recorded_case_that_is_a_program() {
 fn it_agrees_on_random_programs() {
     let machine = booted(&Rom::built_in());
     let (mut grammar, mut compared, mut outside) = (Grammar::new(1986), 0, 0);
+    let mut disagreements = Vec::new();
+    // Set XVAL_PROGRAMS for a longer search.
     let count = std::env::var("XVAL_PROGRAMS").map_or(400, |count| count.parse().unwrap());
     for _ in 0..count {
         let (listing, replies) = grammar.program();
         let audit = audit_on(&machine, &listing, &replies, 600_000);
-        assert_ne!(
-            audit.twin,
-            Standing::Disagrees,
-            "{listing}{replies}{:?}",
-            audit.parting
-        );
+        if audit.twin == Standing::Disagrees {
+            disagreements.push(format!("{listing}{replies}{:?}", audit.parting));
+        }
         outside += u64::from(audit.twin == Standing::Outside);
         compared += audit.compared;
     }
+    assert!(disagreements.is_empty(), "{}", disagreements.join("\n\n"));
     assert!(
         compared > 20 * count && outside < count / 20,
         "{compared} compared, {outside} outside"

@@ -142,10 +142,7 @@ impl Parser<'_> {
             "LOMEM:" => Statement::Lomem(self.whole(ADDRESS)),
             "POKE" => Statement::Poke(Box::new([self.whole(ADDRESS), self.whole_after(",", BYTE)])),
             "CALL" => self.machine_call(),
-            "&" => {
-                self.skip_statement();
-                Statement::Call(None)
-            }
+            "&" => self.hand_over(None),
             _ => {
                 let (device, arguments) = self.device(keyword)?;
                 Statement::Device(device, arguments.into())
@@ -326,9 +323,14 @@ impl Parser<'_> {
             let bytes = start..self.at;
             self.note(|notes| notes.calls.push((constant, bytes)));
         }
-        // The routine may read arguments of its own.
+        self.hand_over(Some(Number::Whole(ADDRESS, Box::new(address))))
+    }
+
+    /// Machine code may read arguments of its own.
+    fn hand_over(&mut self, routine: Option<Number>) -> Statement {
+        let has_arguments = !self.at_end();
         self.skip_statement();
-        Statement::Call(Some(Number::Whole(ADDRESS, Box::new(address))))
+        Statement::Call(routine, has_arguments)
     }
 
     fn dot(&mut self) -> [Number; 2] {

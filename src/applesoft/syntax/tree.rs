@@ -202,8 +202,8 @@ pub(crate) enum Statement {
     Himem(Number),
     Lomem(Number),
     Poke(Box<[Number; 2]>),
-    /// CALL with its address, or `&`.
-    Call(Option<Number>),
+    /// CALL with its address, or `&`; and whether text follows for the routine to read.
+    Call(Option<Number>, bool),
     /// A statement that works the screen or another device, by its keyword, with its arguments.
     Device(Device, Box<[Number]>),
     Fail(Failure),

@@ -119,7 +119,7 @@ impl Step {
 
     /// Whether it may be a CALL or an `&`.
     pub fn calls(&self) -> bool {
-        matches!(self.statement.consequence(), Statement::Call(_))
+        matches!(self.statement.consequence(), Statement::Call(..))
     }
 
     /// Whether it may end a loop.

@@ -138,10 +138,10 @@ impl<'c, N: Arithmetic, W: World, O: Observer<N>> Twin<'c, N, W, O> {
                 }
                 self.observer.reached(Reach::Poke(address));
             }
-            Statement::Call(routine) => {
+            Statement::Call(routine, has_arguments) => {
                 match routine.as_ref().map(|at| self.whole(at)).transpose()? {
-                    Some(REPAIR_STACK) => self.repair_stack(),
-                    Some(EMPTY_STACK) => self.empty_stack(),
+                    Some(REPAIR_STACK) if !has_arguments => self.repair_stack(),
+                    Some(EMPTY_STACK) if !has_arguments => self.empty_stack(),
                     _ => self.observer.reached(Reach::MachineCode),
                 }
             }
