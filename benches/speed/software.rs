@@ -1,5 +1,5 @@
 //! Programs that behave like other people's games, disk tools and listings: a billion cycles each, from
-//! power-on, translation included. Those in `untuned` played no part in tuning the fast core.
+//! power-on, translation included. Keep those in `untuned` out of any tuning, as a check on it.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};

@@ -101,9 +101,21 @@ impl Track {
         Some(u64::from_be_bytes(*bytes) << (position % 8))
     }
 
-    pub fn set_bit(&mut self, position: usize, bit: bool) {
-        if self.bit(position) != bit {
-            Arc::make_mut(&mut self.0).bytes[position / 8] ^= 0x80 >> (position % 8);
+    /// Records a run of `count` bits, from one to eight, that ends within the track.
+    #[inline]
+    pub fn set_bits(&mut self, position: usize, run: u8, count: u32) {
+        let placed = |bits: u8| (u16::from(bits) << (16 - count) >> (position % 8)).to_be_bytes();
+        let (mask, run) = (placed(u8::MAX), placed(run));
+        let changes: [u8; 2] = std::array::from_fn(|index| {
+            let old = self.0.bytes.get(position / 8 + index);
+            old.map_or(0, |old| (old ^ run[index]) & mask[index])
+        });
+        if changes != [0; 2] {
+            let bytes = &mut Arc::make_mut(&mut self.0).bytes[position / 8..];
+            bytes
+                .iter_mut()
+                .zip(changes)
+                .for_each(|(byte, change)| *byte ^= change);
         }
     }
 

@@ -137,23 +137,33 @@ impl Drive {
         }
     }
 
-    /// Turns the disk by `bits`, recording what `next` gives unless the disk is protected.
+    /// Turns the disk by `bits`, recording the runs of up to eight that `next` gives, unless the disk is protected.
     #[inline(never)]
-    pub fn write(&mut self, bits: u64, mut next: impl FnMut() -> bool) {
+    pub fn write(&mut self, bits: u64, mut next: impl FnMut(u32) -> u8) {
         let Some(track) = self
             .disk
             .as_mut()
             .and_then(|disk| disk.writable_track(self.quarter_track.into()))
         else {
             let bits = self.skip(bits);
-            return self.read_each(bits, |_| _ = next());
+            return self.read_each(bits, |_| _ = next(1));
         };
         let (start, length) = (u64::from(self.position), track.length() as u64);
+        let wrapped = |position: u64| {
+            if position < length {
+                position
+            } else {
+                position % length
+            }
+        };
         // By the end of a second turn, everything has been erased.
-        for offset in 0..bits.min(2 * length) {
-            track.set_bit(((start + offset) % length) as usize, next());
+        let (mut position, mut left) = (wrapped(start), bits.min(2 * length));
+        while left > 0 {
+            let count = left.min(8).min(length - position);
+            track.set_bits(position as usize, next(count as u32), count as u32);
+            (position, left) = (wrapped(position + count), left - count);
         }
-        self.position = ((start + bits) % length) as u32;
+        self.position = wrapped(start + bits) as u32;
     }
 }
 

@@ -122,10 +122,12 @@ impl Latch {
         step(bits, count.min(STEP));
     }
 
-    pub fn shift_out(&mut self) -> bool {
-        let bit = self.value >= 0x80;
-        self.value <<= 1;
-        bit
+    /// Shifts out `count` bits, up to eight.
+    #[inline]
+    pub fn shift_out(&mut self, count: u32) -> u8 {
+        let run;
+        [run, self.value] = (u16::from(self.value) << count).to_be_bytes();
+        run
     }
 }
 

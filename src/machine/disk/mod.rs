@@ -187,7 +187,7 @@ impl DiskCard {
         };
         self.last_bit = cycle.saturating_mul(8) - (elapsed - bits * bit_time);
         if self.write {
-            drive.write(bits, || self.latch.shift_out());
+            drive.write(bits, |count| self.latch.shift_out(count));
         } else {
             drive.read(bits, |run, count| {
                 if !self.load {
