@@ -18,6 +18,6 @@ export default defineConfig({
   plugins: [xzImports, viteSingleFile()],
   // A page opened from a file can start only classic workers.
   worker: { format: "iife" },
-  build: { modulePreload: false },
+  build: { modulePreload: false, rolldownOptions: { checks: { pluginTimings: false } } },
   logLevel: "warn",
 });

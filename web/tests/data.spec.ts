@@ -29,7 +29,7 @@ test("columns are chosen from menus, and their names stay text", async ({ page }
   );
   await drop(page, { [`${name}.csv`]: [`${name};wait`, ...rows].join("\r\n") });
   await expect(page.locator(".problem")).toContainText("angle");
-  await page.getByLabel("Angles").selectOption(name);
+  await page.getByLabel("Angles", { exact: true }).selectOption(name);
   await page.getByLabel("Response times").selectOption("wait");
   await expect(page.frameLocator("iframe").locator("main")).toContainText(name);
   await expect(

@@ -35,7 +35,8 @@ test("another design gives the command that repeats it", async ({ page, shell })
   await expect(page.locator(".verdict")).toContainText("all 220 values");
   const json = JSON.parse(String(await downloaded(page, "JSON")));
   const again = JSON.parse(
-    shell.xval([...json.provenance.command.split(" ").slice(1), "--format", "json"]).stdout,
+    shell.xval([...json.provenance.command.replaceAll("'", "").split(" ").slice(1), "--format", "json"])
+      .stdout,
   );
   expect([json.seeding, json.cells]).toEqual([{ shuffled: 7 }, again.cells]);
 

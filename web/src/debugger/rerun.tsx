@@ -38,7 +38,7 @@ export function Rerun({ job, action, start, about, children }: Props) {
         <textarea
           rows={Math.min(replies.value.split("\n").length, 3)}
           aria-label="Replies to INPUT, one to a line"
-          placeholder="Replies to INPUT, one to a line"
+          placeholder="Replies, one a line"
           value={replies.value}
           onInput={(event) => {
             replies.value = event.currentTarget.value;
