@@ -39,8 +39,6 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use self::gate as output_file;
-
 /// Replays Collyer's 1986 cross-validation study on an emulated Apple II+, and offers its method natively
 #[derive(Parser)]
 #[command(

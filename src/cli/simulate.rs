@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 
 use super::exit::note;
-use super::gate::read_file;
+use super::gate::{OutputFile, read_file};
 use super::options::Jobs;
 use super::output::{Format, FormatOption, print};
-use super::output_file::OutputFile;
 use super::reporting::ReportOptions;
 use super::{command_line, progress};
 use crate::Cancel;
