@@ -58,3 +58,24 @@ fn spelt_out(text: &str, kept: &[char], spell: fn(char) -> String) -> String {
     }
     safe
 }
+
+/// A setting such as a noise level or an angle, to at most seven digits.
+pub(crate) fn short_number(value: f64) -> String {
+    let text = if value == 0.0 || (1e-4..1e7).contains(&value.abs()) {
+        (value as f32).to_string()
+    } else {
+        format!("{:e}", value as f32)
+    };
+    text.replace('-', "−")
+}
+
+/// A number to `digits` significant figures, or to the nearest whole one if it is larger: `14.40`, `10342`.
+pub(crate) fn significant(value: f64, digits: i32) -> String {
+    // 9.9999 rounds up into the next decade, where it needs a decimal fewer.
+    let size = value.abs() / (1.0 - 0.5 * 10f64.powi(-digits));
+    match digits - 1 - size.log10().floor().max(-400.0) as i32 {
+        _ if value == 0.0 => "0".into(),
+        decimals if decimals > 8 => format!("{value:.1e}"),
+        decimals => format!("{value:.*}", decimals.max(0) as usize),
+    }
+}

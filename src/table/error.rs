@@ -5,7 +5,7 @@ use std::{fmt, io};
 use super::workbook::{MAX_CELLS, MAX_EXPANDED, MAX_TEXT};
 use super::{LeftOut, MAX_BYTES, listed, quoted};
 use crate::Cancelled;
-use crate::report::text::{count, printable};
+use crate::text::{count, printable};
 
 /// Why a table can't be read, and where.
 #[derive(Debug, thiserror::Error)]

@@ -68,6 +68,10 @@ pub(super) const SET: Role = Role {
     words: &[],
 };
 
+pub(super) const PRACTICE: &[&str] = &[
+    "practice", "practise", "prac", "pract", "warmup", "warm", "übung",
+];
+
 /// Units and the like, which don't change what a heading means.
 pub(super) const FILLER: &[&str] = &[
     "ms",
@@ -175,7 +179,9 @@ impl Role {
         }
         let whole = positions(header, |heading| self.is_whole(heading));
         if whole.is_empty() {
-            positions(header, |heading| has_word(heading, self.words))
+            positions(header, |heading| {
+                has_word(heading, self.words) && !has_word(heading, PRACTICE)
+            })
         } else {
             whole
         }

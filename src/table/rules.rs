@@ -5,12 +5,9 @@ use itertools::Itertools;
 use super::filter::same_value;
 use super::labels::Factor;
 use super::numbers::is_missing;
-use super::roles::{FILLER, has_word, words};
+use super::roles::{FILLER, PRACTICE, has_word, words};
 use super::{listed, quoted};
 
-const PRACTICE: &[&str] = &[
-    "practice", "practise", "prac", "pract", "warmup", "warm", "übung",
-];
 /// Headings of columns that say which part of an experiment a trial is in.
 const PARTS: &[&str] = &[
     "block",

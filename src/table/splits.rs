@@ -5,8 +5,8 @@ use statrs::distribution::ContinuousCDF;
 
 use super::quoted;
 use super::trials::Trials;
-use crate::report::text::significant;
 use crate::stats::fit::{Moments, fold, student};
+use crate::text::significant;
 
 /// A column with more values is not taken for conditions.
 const MOST_LEVELS: usize = 4;

@@ -40,6 +40,11 @@ fn every_way_of_saving_a_table_gives_the_same_trials() {
         CLEAN.replace("subject,angle,rt", "Participant ID,Rotation (°),meanRT_ms"),
         CLEAN.replace("subject,angle,rt", "ID,ANGLE,key_resp.rt"),
         CLEAN.replace("bob", "subject,angle,rt\nbob"),
+        CLEAN.replace(",rt\n", ",key_resp.rt,prac_resp.rt\n"),
+        CLEAN.replace(
+            ",rt\n",
+            ",rt,stimulus\nann,,,\"Press F,\nor, if not, J, or, else, K\"\n",
+        ),
         CLEAN.replace("ann,22.5", "Ann,22.5°"),
         format!("\u{feff}{CLEAN}"),
         format!("{CLEAN}Total,22.5,3231.75"),

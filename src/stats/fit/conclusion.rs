@@ -4,7 +4,7 @@ use super::{ANGLES_FOR_A_THRESHOLD, Shape, ShapeVerdict};
 
 /// An angle to three figures or the nearest whole one, with its sign if it is in degrees.
 pub(crate) fn degrees(angle: f64, in_degrees: bool) -> String {
-    let text = crate::report::text::significant(angle, 3);
+    let text = crate::text::significant(angle, 3);
     let is_padded = text.contains('.') && !text.contains('e');
     let text = if is_padded {
         text.trim_end_matches('0').trim_end_matches('.')

@@ -1,7 +1,7 @@
 //! What a reader should know about the data and their treatment.
 
 use super::{PAPERS_PARAMETERS, Sample, SubjectFit};
-use crate::report::text::{count, counted, short_number};
+use crate::text::{count, counted, short_number};
 
 fn those_that_apply<const N: usize>(notes: [(bool, String); N]) -> Vec<String> {
     notes

@@ -30,7 +30,7 @@ pub(super) fn align(samples: &mut [Sample]) -> Option<String> {
         }
         sizes.push(gap.abs());
     }
-    let size = crate::report::text::significant(Moments::of_values(sizes.iter().copied()).y, 3);
+    let size = crate::text::significant(Moments::of_values(sizes.iter().copied()).y, 3);
     let by = match (sizes.len(), samples.len()) {
         (0, _) => return None,
         (_, 1) => format!("by {size}"),

@@ -9,7 +9,7 @@ use crate::table::columns::{Columns, names};
 use crate::table::filter::Outcome;
 use crate::table::header::is_blank;
 use crate::table::labels::Factor;
-use crate::table::numbers::{self, Evidence, Number, is_error};
+use crate::table::numbers::{self, Evidence, Number, is_error, is_number};
 use crate::table::roles::{ANGLE, has_word};
 use crate::table::source::Opened;
 use crate::table::trials::Row;
@@ -194,11 +194,11 @@ impl Rows for Checked<'_> {
                 }
                 .at(line));
             }
-            let holds_a_row = |cell: &str| {
-                cell.split('\n')
-                    .skip(1)
-                    .any(|line| line.split(separator).count() >= headings)
+            let is_a_row = |line: &str| {
+                line.split(separator).count() >= headings
+                    && line.split(separator).map(tidy).any(is_number)
             };
+            let holds_a_row = |cell: &str| cell.split('\n').skip(1).any(is_a_row);
             if row
                 .as_slice()
                 .bytes()

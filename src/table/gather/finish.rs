@@ -94,7 +94,8 @@ impl Gathered {
                     columns.set = Some(name);
                 }
                 _ if options.set.is_some() => return Err(Problem::NotTwoSets { name, values: self.sets.names }),
-                _ => notes.push(format!("Column {} does not split each subject's rows in two, so it did not give the halves.", quoted(&name))),
+                [_] => {}
+ _ => notes.push(format!("Column {} does not split each subject's rows in two, so it did not give the halves.", quoted(&name))),
             }
         }
         let reading = Reading {

@@ -84,6 +84,8 @@ pub struct Study {
     pub as_means: bool,
     /// The share of each person's angles that is lost.
     pub lost: f64,
+    /// Each person's angles are moved at random by up to this much, so that no two share any.
+    pub jitter: f64,
     /// People's corners are spread evenly this far to each side.
     pub corner_spread: f64,
 }
@@ -121,6 +123,7 @@ impl Study {
             as_means: false,
             lost: 0.0,
             corner_spread: 0.0,
+            jitter: 0.0,
         }
     }
 
@@ -157,6 +160,12 @@ impl Study {
         };
         let mut trials = Vec::new();
         for &angle in &self.angles {
+            let angle = if self.jitter > 0.0 {
+                (angle + self.jitter * rng.random_range(-1.0..1.0)).abs()
+            } else {
+                angle
+            };
+            let angle = angle.min(360.0 - angle);
             let mean = level * truth.at(0.0) + gain * (truth.at(angle) - truth.at(0.0));
             let count = if rng.random_bool(self.lost) {
                 0

@@ -40,6 +40,10 @@ fn a_line_or_a_downward_bend_is_seldom_called_a_threshold() {
             slow: Slow::CappedAt(1500.0),
             ..line(&every(10), 1)
         },
+        Study {
+            jitter: 10.0,
+            ..line(&every(20), 1).of(6)
+        },
         Study::new(Saturating(50.0), &every(20), 8),
         Study::new(Plateau(30.0), PAPER, 2),
         Study::new(Arch, &every(15), 4),
@@ -59,6 +63,13 @@ fn a_true_threshold_is_found_and_lies_in_its_interval() {
         (Study::new(Hinge(45.0), &every(15), 8), 89.0),
         (Study::new(Hinge(21.0), PAPER, 8), 72.0),
         (Study::new(Step, PAPER, 8), 89.0),
+        (
+            Study {
+                jitter: 10.0,
+                ..Study::new(Hinge(60.0), &every(20), 4).of(6)
+            },
+            85.0,
+        ),
         (
             Study {
                 as_means: true,

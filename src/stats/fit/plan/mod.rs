@@ -17,7 +17,7 @@ const POWER: f64 = 0.8;
 const MOST: usize = 1000;
 /// Nor a study with more trials in all, unless the pilot has half as many.
 const MOST_TRIALS: usize = 100_000;
-/// Simulated trials for each rate, shared among 100 to 1,000 studies.
+/// The work for each rate, counted in simulated trials, and shared among 100 to 1,000 studies.
 const BUDGET: usize = 20_000_000;
 
 /// What to plan for.
@@ -141,6 +141,8 @@ struct Simulator<'a> {
     people: Vec<Person>,
     threshold: f64,
     range: [f64; 2],
+    /// How many different ones there are.
+    angles: usize,
     stream: Stream,
     cancel: &'a Cancel,
 }
@@ -177,6 +179,7 @@ impl Cohort {
             people,
             threshold,
             range,
+            angles: angles.len(),
             stream: Stream::new(self.options.seed),
             cancel,
         };
@@ -219,7 +222,12 @@ impl Simulator<'_> {
     }
 
     fn studies(&self, size: Size) -> usize {
-        (BUDGET / self.trials(size)).clamp(100, 1000)
+        // Judging takes time for each person's mean, and more for each different angle.
+        let means = match size {
+            Size::People(count) => count * self.people[0].angles(),
+            _ => self.trials(Size::Trials(1)),
+        };
+        (BUDGET / (self.trials(size) + 10 * means + 100 * self.angles)).clamp(100, 1000)
     }
 
     fn rates(&self, truth: TrueShape, size: Size) -> Result<VerdictRates, Cancelled> {

@@ -49,6 +49,8 @@ pub(super) struct Curve {
     pub weights: Vec<f64>,
     /// The degrees of freedom of the scatter about the means.
     pub freedom: f64,
+    /// The degrees of freedom that people's own lines take from the means themselves, where few share an angle.
+    pub spent: f64,
     /// The observations at angles whose means share the very top, as they do at a deadline, which leaves them no noise.
     at_ceiling: f64,
     /// For each angle, the variance of the logarithm of its own scatter's part in its weight.
@@ -83,6 +85,7 @@ impl Curve {
         };
         let own_share = |at: &Summary| at.freedom / (TRUST_IN_MODEL + at.freedom);
         Curve {
+            spent: 0.0,
             at_ceiling: at_ceiling(summaries, is_scattered),
             own_doubts: summaries
                 .iter()
@@ -123,7 +126,12 @@ impl Curve {
 
     /// The variance of unit weight, from the scatter together with the misfit of a shape.
     pub fn noise(&self, misfit: f64, parameters: usize) -> f64 {
-        (self.freedom + misfit.max(0.0)) / (self.freedom + (self.len() - parameters) as f64)
+        (self.freedom + misfit.max(0.0)) / self.pooled_freedom(parameters).max(0.5)
+    }
+
+    /// The degrees of freedom of that variance.
+    pub fn pooled_freedom(&self, parameters: usize) -> f64 {
+        (self.freedom + (self.len() - parameters) as f64 - self.spent).max(0.0)
     }
 
     /// The share of the noise's degrees of freedom that lie below any ceiling. Counting the rest would

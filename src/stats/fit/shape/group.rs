@@ -9,7 +9,7 @@ use super::{Curve, Moments, Summary, VarianceModel};
 
 /// The spread of the people counts as much as the pooled noise once it has this many degrees of freedom.
 const TRUST_IN_POOL: f64 = 6.0;
-const MAX_ROUNDS: usize = 200;
+const MAX_ROUNDS: usize = 50;
 
 /// The people's average.
 pub(super) struct Group {
@@ -96,6 +96,8 @@ impl Group {
             .for_each(|(index, error)| *error /= summaries[*index].count);
 
         let mut curve = Curve::new(&summaries);
+        let left: usize = cells.iter().map(|person| person.len() - 2).sum();
+        curve.spent = (curve.pooled_freedom(2) - left as f64).max(0.0);
         let freedom = (size - 1.0).min(curve.freedom / (angles.len() as f64 - 2.0).max(1.0));
         curve.departures = (freedom > 0.5).then_some(Departures {
             people: cells,
@@ -110,35 +112,56 @@ fn left_by(line: &Moments, angle: f64, weight: f64) -> f64 {
     (1.0 - weight * (1.0 / line.weight + (angle - line.x).powi(2) / line.xx)).max(1e-3)
 }
 
-/// Each person's line and the shared bend, fitted in turn until they settle.
+/// Each person's line and the shared bend, fitted in turn until they settle. Until then, neighbouring
+/// angles that few people have share one height, or else the bend could soak up those people's lines.
 fn separate(
     cells: &[Vec<(usize, f64)>],
     summaries: &[Summary],
     weights: &[f64],
 ) -> (Vec<Moments>, Vec<f64>) {
+    let mut counts = vec![0.0];
+    let band = |at: &Summary| {
+        if counts[counts.len() - 1] >= (cells.len() as f64 / 2.0).max(2.0) {
+            counts.push(0.0);
+        }
+        let band = counts.len() - 1;
+        counts[band] += at.count;
+        band
+    };
+    let bands = summaries.iter().map(band).collect_vec();
     let size = summaries
         .iter()
         .fold(0.0, |size, at| at.mean.abs().max(size));
-    let (mut lines, mut bend) = (Vec::new(), vec![0.0; summaries.len()]);
+    let (mut lines, mut bend, mut heights) = (
+        Vec::new(),
+        vec![0.0; summaries.len()],
+        vec![0.0; counts.len()],
+    );
     for _ in 0..MAX_ROUNDS {
         let straightened = |&(index, time): &(usize, f64)| {
-            [summaries[index].angle, time - bend[index], weights[index]]
+            [
+                summaries[index].angle,
+                time - heights[bands[index]],
+                weights[index],
+            ]
         };
         lines = cells
             .iter()
             .map(|person| Moments::of(person.iter().map(straightened)))
             .collect();
-        let mut next = vec![0.0; summaries.len()];
+        bend.fill(0.0);
         for (person, line) in izip!(cells, lines.iter().map(Moments::line)) {
             for &(index, time) in person {
-                next[index] += (time - line.at(summaries[index].angle)) / summaries[index].count;
+                bend[index] += (time - line.at(summaries[index].angle)) / summaries[index].count;
             }
         }
-        let is_settled = izip!(&bend, &next).all(|(old, new)| (old - new).abs() <= 1e-9 * size);
-        bend = next;
-        if is_settled {
+        let mut next = vec![0.0; counts.len()];
+        izip!(&bands, &bend, summaries)
+            .for_each(|(&band, bend, at)| next[band] += bend * at.count / counts[band]);
+        if izip!(&heights, &next).all(|(old, new)| (old - new).abs() <= 1e-7 * size) {
             break;
         }
+        heights = next;
     }
     (lines, bend)
 }
@@ -163,7 +186,7 @@ impl Curve {
 
     /// The degrees of freedom of the noise, beside a shape with this many parameters.
     pub(super) fn freedom_beside(&self, parameters: usize) -> f64 {
-        let pooled = self.freedom + (self.len() - parameters) as f64;
+        let pooled = self.pooled_freedom(parameters);
         self.departures
             .as_ref()
             .map_or(pooled, |people| pooled.min(TRUST_IN_POOL + people.freedom))
