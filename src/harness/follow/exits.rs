@@ -108,7 +108,7 @@ impl Begun {
             return None;
         }
         let test_end = code.iter().rposition(|byte| is(byte, &["THEN"]));
-        let tested = match count(&["RND"]) {
+        let tested = match count(&["RND", "FN"]) {
             0 => values(&code[..test_end.unwrap_or(code.len())], machine),
             _ => machine.cycles().to_string(),
         };

@@ -38,10 +38,15 @@ pub(crate) const SLICE: u64 = 8_000_000;
 /// harness::start(&mut machine)?;
 /// let mut follower = Follower::running(&mut machine);
 /// follower.watch(&mut machine, Watch { statements: Statements::Lines(vec![20]), ..Watch::default() });
-/// for _ in 0..3 {
-///     assert!(matches!(follower.advance(&mut machine, u64::MAX), Event::Statement(_)));
-/// }
-/// assert_eq!(follower.advance(&mut machine, u64::MAX), Event::Prompt(End::Finished));
+/// let mut visits = 0;
+/// let end = loop {
+///     match follower.advance(&mut machine, u64::MAX) {
+///         Event::Statement(_) => visits += 1,
+///         Event::Prompt(end) | Event::Stuck(end) => break end,
+///         _ => {}
+///     }
+/// };
+/// assert_eq!((visits, end), (3, End::Finished));
 /// follower.detach(&mut machine);
 /// # Ok::<(), anyhow::Error>(())
 /// ```
