@@ -10,34 +10,6 @@ use quick_xml::escape::escape;
 use crate::report_support::{AWKWARD_NAMES, SMALL_REPLAY, bent};
 use crate::support::Folder;
 
-/// Measures the report in each frame, then replaces the page with a line for each fault.
-const INSPECTOR: &str = r##"<script>onload = () => {
-  const frames = [...document.querySelectorAll("iframe")], faults = [];
-  for (const frame of frames) {
-    const page = frame.contentDocument, fault = what => faults.push(`${frame.name}: ${what}`);
-    for (const fold of page.querySelectorAll("details")) fold.open = true;
-    if (page.documentElement.scrollWidth > page.documentElement.clientWidth) fault("it scrolls sideways");
-    if (page.querySelector("script, img")) fault("text became markup");
-    if (!page.querySelector(".panels svg")) fault("it has no figure");
-    const isDark = (element, property) => parseInt(getComputedStyle(element)[property].slice(4)) < 128;
-    const dark = frame.style.colorScheme == "dark";
-    if (isDark(page.body, "backgroundColor") != dark) fault("the background is wrong");
-    for (const svg of page.querySelectorAll("svg")) {
-      const edge = svg.getBoundingClientRect(), seen = [];
-      if (edge.width < 0.85 * svg.viewBox.baseVal.width && svg.querySelector("text")) fault("a figure is too small to read");
-      if (svg.closest(".panels") && svg.querySelectorAll("path").length < (svg.closest("#screen") ? 2 : 3)) fault("a panel is empty");
-      for (const text of svg.querySelectorAll("text")) {
-        const box = text.getBoundingClientRect(), words = text.textContent;
-        if (isDark(text, "fill") == dark) fault(`${words} has the background's shade`);
-        if (box.left < edge.left || box.right > edge.right || box.top < edge.top || box.bottom > edge.bottom) fault(`${words} is clipped`);
-        if (seen.some(other => box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom)) fault(`${words} overlaps`);
-        seen.push(box);
-      }
-    }
-  }
-  document.body.textContent = [`inspected ${frames.length}`, ...new Set(faults)].join("\n");
-}</script>"##;
-
 fn chromium() -> Option<PathBuf> {
     let folders = std::env::split_paths(&std::env::var_os("PATH")?).collect_vec();
     let names = ["chromium", "chromium-browser", "google-chrome"];
@@ -74,13 +46,15 @@ fn reports_fit_every_screen_with_no_console_errors() {
         folder.run(&format!("{command} --report page.html"));
         (command, escape(folder.text("page.html")).into_owned())
     });
+    let inspector = concat!(env!("CARGO_MANIFEST_DIR"), "/web/tests/report-inspector.js");
+    let inspector = std::fs::read_to_string(inspector).unwrap();
     let frames = iproduct!(&pages, [360, 1280], ["light", "dark"]).map(|((command, page), width, scheme)| {
         format!(r#"<iframe name="{command}, {width}, {scheme}" width="{width}" style="color-scheme: {scheme}" srcdoc="{page}"></iframe>"#)
     });
     folder.write(
         "frames.html",
         format!(
-            r#"<!DOCTYPE html><meta charset="utf-8">{INSPECTOR}{}"#,
+            r#"<!DOCTYPE html><meta charset="utf-8"><script>{inspector}</script>{}"#,
             frames.format("")
         ),
     );
