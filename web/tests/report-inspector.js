@@ -20,14 +20,26 @@ window.onload = () => {
       const edge = svg.getBoundingClientRect();
       /** @type {DOMRect[]} */
       const seen = [];
-      if (edge.width < 0.85 * svg.viewBox.baseVal.width && svg.querySelector("text")) fault("a figure is too small to read");
-      if (svg.closest(".panels") && svg.querySelectorAll("path").length < (svg.closest("#screen") ? 2 : 3)) fault("a panel is empty");
+      if (edge.width < 0.85 * svg.viewBox.baseVal.width && svg.querySelector("text"))
+        fault("a figure is too small to read");
+      if (svg.closest(".panels") && svg.querySelectorAll("path").length < (svg.closest("#screen") ? 2 : 3))
+        fault("a panel is empty");
       for (const text of svg.querySelectorAll("text")) {
         const box = text.getBoundingClientRect();
         const words = text.textContent;
         if (isDark(text, "fill") === dark) fault(`${words} has the background's shade`);
-        if (box.left < edge.left || box.right > edge.right || box.top < edge.top || box.bottom > edge.bottom) fault(`${words} is clipped`);
-        if (seen.some(other => box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom)) fault(`${words} overlaps`);
+        if (box.left < edge.left || box.right > edge.right || box.top < edge.top || box.bottom > edge.bottom)
+          fault(`${words} is clipped`);
+        if (
+          seen.some(
+            (other) =>
+              box.left < other.right &&
+              other.left < box.right &&
+              box.top < other.bottom &&
+              other.top < box.bottom,
+          )
+        )
+          fault(`${words} overlaps`);
         seen.push(box);
       }
     }
