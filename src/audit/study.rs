@@ -158,7 +158,7 @@ impl StudyAudit {
             .rev()
             .max_by_key(badness)
             .expect("a study has a run");
-        let doubts = doubts(&runs, reruns, results.rnd);
+        let doubts = doubts(&runs, reruns, shared_draws(study, results));
         Ok(Self {
             twin: worst.twin,
             compared: runs.iter().map(|run| run.compared).sum(),
@@ -172,6 +172,21 @@ impl StudyAudit {
             worst: audit(&results.runs[worst.run - 1])?,
             runs,
         })
+    }
+}
+
+/// The repeats among runs that differ only in their seeds. Giving other programs or replies the same seeds is no fault.
+fn shared_draws(study: &Study, results: &StudyResults) -> DrawCount {
+    let conditions = results.runs.chunks(study.seeds.count() as usize);
+    let sums = conditions.map(|runs| runs.iter().map(|run| run.rnd.draws).sum::<u64>());
+    let draws = sums.max().unwrap_or(0);
+    // Those runs can't have had more different numbers than the whole study had.
+    let different = results.rnd.draws - results.rnd.repeated;
+    DrawCount {
+        draws,
+        repeated: draws.saturating_sub(different),
+        exact: results.rnd.exact && draws == results.rnd.draws,
+        ..results.rnd
     }
 }
 
@@ -205,7 +220,10 @@ fn doubts(runs: &[RunAudit], reruns: usize, rnd: DrawCount) -> Vec<String> {
     let mut doubts = Vec::from_iter(
         clauses.map(|(runs, words)| format!("{words} in {} of {of_all}", count(runs))),
     );
-    doubts.extend(verdict::has_many_repeats(&rnd).then(|| format!("over the whole study, {rnd}")));
+    doubts.extend(
+        verdict::has_many_repeats(&rnd)
+            .then(|| format!("with one program and one list of replies, {rnd}")),
+    );
     doubts
 }
 

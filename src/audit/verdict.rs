@@ -111,6 +111,8 @@ impl Audit {
         };
         let part = if self.is_whole {
             String::new()
+        } else if self.numbers.count == 0 || self.analysed < 2 {
+            " so far".to_owned()
         } else {
             format!(" of the first {}", counted(self.analysed, "statement"))
         };

@@ -316,7 +316,7 @@ fn every_run_of_a_study_is_audited() {
     );
     assert_has(
         json["verdict"].as_str().unwrap(),
-        "the output is in doubt in 2 of 4 runs",
+        "stands: the output is in doubt in 2 of 4 runs.",
     );
     assert_has(&folder.text("mixed.html"), "a cancellation");
     assert_has(
