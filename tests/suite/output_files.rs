@@ -19,6 +19,7 @@ fn inputs() -> Folder {
     folder.run("rom export a.rom --chips chips");
     folder.write("m.toml", folder.run("simulate --print-design"));
     folder.write("keys", "PRINT 1\n");
+    folder.write("s.toml", "program = 'p.bas'\nrecord = ['end: A']");
     folder.write("t.csv", include_str!("../../docs/samples/rotation.csv"));
     let listing = include_str!("../../basic/xval-linear-source.bas");
     folder.write("b/xval-linear-source.bas", listing);
@@ -40,6 +41,10 @@ fn no_output_replaces_an_input_by_any_path_or_link() {
         ("simulate --design m.toml --per-subject", "m.toml"),
         ("replay --basic b --report", "b/xval-linear-source.bas"),
         ("fit t.csv --report", "t.csv"),
+        ("run p.bas --record end:A --to", "p.bas"),
+        ("audit p.bas --report", "p.bas"),
+        ("replay s.toml --to", "p.bas"),
+        ("replay s.toml --report", "s.toml"),
     ];
     for (number, (command, input)) in commands.into_iter().enumerate() {
         let before = folder.read(input);
