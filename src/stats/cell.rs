@@ -169,7 +169,12 @@ impl Posterior {
 /// right / (right + wrong), with its standard error by the delta method.
 fn share(right: Estimate, wrong: Estimate) -> Option<Estimate> {
     let total = right.value + wrong.value;
-    let spread = (wrong.value * right.standard_error).hypot(right.value * wrong.standard_error);
+    let [first, second] = [
+        wrong.value * right.standard_error,
+        right.value * wrong.standard_error,
+    ];
+    // `hypot` differs in its last bit from host to host, and a square root does not.
+    let spread = (first * first + second * second).sqrt();
     (total > 0.0).then(|| Estimate {
         value: right.value / total,
         standard_error: spread / (total * total),
