@@ -68,7 +68,7 @@ test("the two cores", async ({ page }) => {
   );
 });
 
-for (const name of readdirSync(inRepository("benches/programs"))) {
+for (const name of readdirSync(inRepository("benches/programs")).filter((name) => name.endsWith(".bas"))) {
   const source = readFileSync(inRepository(`benches/programs/${name}`), "utf8");
   if (!/INPUT R\b/.test(source)) continue;
   test(name, async ({ page, shell }) => {
