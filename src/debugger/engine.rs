@@ -238,6 +238,12 @@ impl Debugger {
         self.update_stops();
     }
 
+    /// Removes every breakpoint and watch, and numbers the next from 1.
+    pub fn forget_points(&mut self) {
+        self.points = Points::default();
+        self.update_stops();
+    }
+
     pub(super) fn update_stops(&mut self) {
         let stepping = self.goal().level() == Some(Level::Statement);
         let addresses = self.points.iter().filter_map(|(_, point)| match point {

@@ -115,11 +115,8 @@ impl Points {
         Ok(self.last_number)
     }
 
-    /// Removes the point with this number, or all, after which numbers start again from 1.
+    /// Removes the point with this number, or all.
     pub fn remove(&mut self, number: Option<usize>) -> Vec<(usize, Point)> {
-        if number.is_none() {
-            self.last_number = 0;
-        }
         self.points
             .extract_if(.., |(own, _)| number.is_none_or(|number| number == *own))
             .collect()

@@ -166,15 +166,26 @@ impl Posterior {
     }
 }
 
+/// `f64::hypot` differs in its last bit from host to host. This rounds well on all, by one of Newton's steps.
+fn hypotenuse(a: f64, b: f64) -> f64 {
+    let (long, short) = (a.abs().max(b.abs()), a.abs().min(b.abs()));
+    let root = long.mul_add(long, short * short).sqrt();
+    let lost = |x: f64| x.mul_add(x, -(x * x));
+    let excess = (-short).mul_add(short, root * root - long * long) + lost(root) - lost(long);
+    if root > 0.0 {
+        root - excess / (2.0 * root)
+    } else {
+        a + b
+    }
+}
+
 /// right / (right + wrong), with its standard error by the delta method.
 fn share(right: Estimate, wrong: Estimate) -> Option<Estimate> {
     let total = right.value + wrong.value;
-    let [first, second] = [
+    let spread = hypotenuse(
         wrong.value * right.standard_error,
         right.value * wrong.standard_error,
-    ];
-    // `hypot` differs in its last bit from host to host, and a square root does not.
-    let spread = (first * first + second * second).sqrt();
+    );
     (total > 0.0).then(|| Estimate {
         value: right.value / total,
         standard_error: spread / (total * total),

@@ -333,10 +333,8 @@ impl Apple {
 
     /// Removes every breakpoint and watch.
     #[wasm_bindgen(js_name = deletePoints)]
-    pub fn delete_points(&mut self) -> Result<()> {
-        // It is refused if there are none.
-        _ = self.live.debugger.execute(&"delete".parse()?);
-        Ok(())
+    pub fn delete_points(&mut self) {
+        self.live.debugger.forget_points();
     }
 
     pub fn listing(&self) -> String {
