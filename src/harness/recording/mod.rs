@@ -12,7 +12,8 @@
 //! let probes = Probes::parse(["20: I / 4"])?;
 //! let (mut recorder, mut follower) = (Recorder::new(probes), Follower::running(&mut machine));
 //! follower.watch(&mut machine, recorder.watch());
-//! let event = follower.advance(&mut machine, u64::MAX);
+//! let mut events = std::iter::repeat_with(|| follower.advance(&mut machine, u64::MAX));
+//! let event = events.find(|event| matches!(event, Event::Statement(_))).unwrap();
 //! let row = recorder.notice(&event, &machine).unwrap();
 //! assert!(matches!(row.values[..], [Value::Number(quarter)] if quarter.to_f64() == 0.25));
 //! # Ok::<(), anyhow::Error>(())
