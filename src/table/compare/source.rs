@@ -12,10 +12,13 @@ use super::names::{ROW_NUMBERS, folded};
 use crate::table::header::HEADER_WITHIN;
 use crate::table::numbers::is_number;
 use crate::table::{quoted, tidy};
+use crate::text::count;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 /// The header is looked for in this much of the text, which would name every number in 48K.
 const HEAD_BYTES: u64 = 1 << 19;
+/// Several times as many as a II+ has room for.
+const MAX_COLUMNS: usize = 100_000;
 
 type Text<R> = DecodeReaderBytes<R, Vec<u8>>;
 
@@ -125,6 +128,13 @@ impl<R: Read> Head<R> {
         for _ in 0..=rows_above {
             let read = reader.read_byte_record(&mut header);
             read.map_err(|error| refusal(&self.name, error))?;
+        }
+        if header.len() > MAX_COLUMNS {
+            let [columns, limit] = [header.len(), MAX_COLUMNS].map(|columns| count(columns as u64));
+            return Err(refusal(
+                &self.name,
+                format!("it has {columns} columns, and the limit is {limit}"),
+            ));
         }
         let mut names = tidied(&header).collect_vec();
         if names[0].is_empty() {

@@ -136,3 +136,12 @@ fn rows_keep_their_numbers_from_batch_to_batch() {
         (80_000, 39_999)
     );
 }
+
+#[test]
+fn too_many_columns_are_refused() {
+    let header: String = (0..=100_000).map(|column| format!("c{column},")).collect();
+    assert_has(
+        &folder(&header).refusal("compare p.csv p.csv"),
+        "the limit is 100,000",
+    );
+}
