@@ -11,6 +11,8 @@ const MAX_SIZE: usize = 120;
 const MAX_DEPTH: usize = 4;
 /// A copy must be expected to run this often for each instruction in it.
 const CALLS_PER_INSTRUCTION_COPIED: f32 = 15_000.0;
+/// And this often, as a share of all instructions: however long the run, copies crowd the host's caches.
+const SHARE_PER_INSTRUCTION_COPIED: f32 = 1e-4;
 
 pub(super) struct Inliner<'a> {
     program: &'a Program<'a>,
@@ -38,7 +40,8 @@ impl<'a> Inliner<'a> {
         }
         // Until it is decided, a call counts as not inlined, which stops recursion.
         self.decisions.insert(pc, None);
-        let affordable = call.weight / CALLS_PER_INSTRUCTION_COPIED;
+        let crowding = self.program.total_weight * SHARE_PER_INSTRUCTION_COPIED;
+        let affordable = call.weight / CALLS_PER_INSTRUCTION_COPIED.max(crowding);
         let decision = self.body_size(
             callee,
             call.instruction.end(),

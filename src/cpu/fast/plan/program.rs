@@ -47,6 +47,8 @@ pub(super) struct Program<'a> {
     places: FxHashMap<u16, (usize, usize)>,
     /// The instructions at traps, which nothing may lead to.
     pub trapped: Vec<Step<'a>>,
+    /// How often all the steps together are expected to run.
+    pub total_weight: f32,
 }
 
 impl<'a> Program<'a> {
@@ -96,6 +98,7 @@ impl<'a> Program<'a> {
         Self {
             profile,
             stops,
+            total_weight: steps.iter().map(|step| step.weight).sum(),
             steps,
             places,
             trapped,

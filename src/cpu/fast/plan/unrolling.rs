@@ -10,6 +10,8 @@ const MAX_SIZE: usize = 200;
 const MAX_PREAMBLE: usize = 4;
 /// The loop's closing branch must be expected to run this often for each instruction copied.
 const PASSES_PER_INSTRUCTION_COPIED: f32 = 5000.0;
+/// And this often, as a share of all instructions.
+const SHARE_PER_INSTRUCTION_COPIED: f32 = 1e-5;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct CountedLoop {
@@ -79,7 +81,8 @@ pub(super) fn counted_from(program: &Program, load: Step) -> Option<CountedLoop>
         )
     })?;
     let size = passes * (run.len() - preamble);
-    let affordable = closing.weight / PASSES_PER_INSTRUCTION_COPIED;
+    let crowding = program.total_weight * SHARE_PER_INSTRUCTION_COPIED;
+    let affordable = closing.weight / PASSES_PER_INSTRUCTION_COPIED.max(crowding);
     (size <= MAX_SIZE.min(affordable as usize)).then_some(CountedLoop {
         start,
         closing: closing.instruction.pc,
