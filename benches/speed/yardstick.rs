@@ -19,11 +19,17 @@ static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("yardstick");
     Command::new(env!("CARGO"))
         .current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/yardstick"))
-        .args(["build", "--release", "--locked", "--target-dir"])
+        .args([
+            "build",
+            "--release",
+            "--locked",
+            "--examples",
+            "--target-dir",
+        ])
         .arg(&folder)
         .assert()
         .success();
-    folder.join("release/yardstick")
+    folder.join("release/examples/yardstick")
 });
 
 /// The memory and the registers at the moment that RUN has been typed.
