@@ -6,6 +6,8 @@ mod absent;
 mod native;
 #[cfg(all(feature = "jit", target_arch = "wasm32"))]
 mod wasm;
+#[cfg(all(feature = "jit", not(target_arch = "wasm32")))]
+mod x64;
 
 #[cfg(not(feature = "jit"))]
 pub(super) use absent::Compiled;

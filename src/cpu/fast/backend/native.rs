@@ -1,14 +1,19 @@
 //! The host's own code, from Cranelift's JIT.
 
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
 
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
-use super::{Failure, Function, Linkage};
+use super::{Failure, Function, Linkage, x64};
 use crate::cpu::fast::emit;
 use crate::cpu::fast::plan::Plan;
+
+/// The variable lets the code generator of other hosts be tested on this one.
+static NEEDS_CRANELIFT: LazyLock<bool> = LazyLock::new(|| {
+    !cfg!(all(target_arch = "x86_64", unix)) || std::env::var_os("XVAL_CRANELIFT").is_some()
+});
 
 pub struct Compiled {
     function: Function,
@@ -26,9 +31,20 @@ impl Compiled {
         let host = cranelift_native::builder()?.finish(settings::Flags::new(flags))?;
         let mut module = JITModule::new(JITBuilder::with_isa(host, default_libcall_names()));
         let mut context = module.make_context();
-        emit::function(plan, linkage, &mut context.func, module.target_config());
+        let for_cranelift = *NEEDS_CRANELIFT;
+        let lanes = emit::function(
+            plan,
+            linkage,
+            &mut context.func,
+            module.target_config(),
+            for_cranelift,
+        );
         let id = module.declare_anonymous_function(&context.func.signature)?;
-        module.define_function(id, &mut context)?;
+        if for_cranelift {
+            module.define_function(id, &mut context)?;
+        } else {
+            module.define_function_bytes(id, 64, &x64::compile(&context.func, &lanes), &[])?;
+        }
         module.finalize_definitions()?;
         // SAFETY: `emit::function` gives the function this signature, in the host's C convention.
         let function = unsafe {

@@ -83,8 +83,8 @@ fn wiring(bits: &[Bit]) -> (Vec<Field>, u64) {
 }
 
 impl<'a> Ir<'a> {
-    pub fn new(mut builder: FunctionBuilder<'a>, block_address: Value) -> Self {
-        let block_slot = (!cfg!(target_arch = "wasm32")).then(|| {
+    pub fn new(mut builder: FunctionBuilder<'a>, block_address: Value, reloads_it: bool) -> Self {
+        let block_slot = reloads_it.then(|| {
             let slot = builder.create_sized_stack_slot(StackSlotData::new(
                 StackSlotKind::ExplicitSlot,
                 8,

@@ -1,7 +1,7 @@
 //! Where paths meet: which cells each passes on in host registers, and how they are packed.
 
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{Block, BlockArg, InstBuilder};
+use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, Value};
 use itertools::Itertools;
 
 use super::Emitter;
@@ -87,11 +87,17 @@ impl<'a> Emitter<'a> {
         );
     }
 
+    fn parameter(&mut self, block: Block, lane: usize) -> Value {
+        let value = self.ir.builder.append_block_param(block, I64);
+        self.lanes[value] = Some(lane as u8);
+        value
+    }
+
     /// Makes a join block's block, and queues its code.
     fn open_join(&mut self, node: NodeId, words: &[Vec<Cell>], spent: i64) -> JoinBlock {
         let block = self.ir.builder.create_block();
-        let [stack_pointer, budget] =
-            [(); 2].map(|()| self.ir.builder.append_block_param(block, I64));
+        let [stack_pointer, budget] = [1, 0].map(|lane| self.parameter(block, lane));
+        let mut other_lanes = 2 + Cell::RESIDENT.len()..;
         let mut state = State::new(
             stack_pointer,
             budget,
@@ -100,7 +106,9 @@ impl<'a> Emitter<'a> {
         );
         state.verified = self.unchanging_loop(node);
         for word in words {
-            let value = self.ir.builder.append_block_param(block, I64);
+            let own = Cell::RESIDENT.iter().position(|&cell| *word == [cell]);
+            let lane = own.map(|place| 2 + place).or_else(|| other_lanes.next());
+            let value = self.parameter(block, lane.expect("the range has no end"));
             let source = self.ir.values.add_source(Source::Host(
                 value,
                 word.iter().map(|cell| cell.width()).sum(),

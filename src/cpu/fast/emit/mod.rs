@@ -20,9 +20,10 @@ mod verify;
 
 use std::collections::BTreeMap;
 
+use cranelift_codegen::entity::SecondaryMap;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{
-    AbiParam, Block, BlockArg, Function, InstBuilder, JumpTableData, SigRef,
+    AbiParam, Block, BlockArg, BlockCall, Function, InstBuilder, JumpTableData, SigRef, Value,
 };
 use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
@@ -60,24 +61,29 @@ struct Emitter<'a> {
     finish: Block,
 
     joins: Vec<Option<JoinBlock>>,
+    lanes: Lanes,
     /// Blocks to emit, by weight and then by number.
     queue: BTreeMap<(u64, Block), (State, Task)>,
 }
 
-/// Fills in a `backend::Function`.
+/// For each parameter of a join block, a number below 13. Those with one number tend to carry the same value.
+pub(super) type Lanes = SecondaryMap<Value, Option<u8>>;
+
+/// Fills in a `backend::Function`. `for_cranelift` shapes it for Cranelift's register allocator.
 pub(super) fn function(
     plan: &Plan,
     linkage: Linkage,
     function: &mut Function,
     target: TargetFrontendConfig,
-) {
+    for_cranelift: bool,
+) -> Lanes {
     function.signature.params = vec![AbiParam::new(I64); 2];
     let mut context = FunctionBuilderContext::new();
     let mut builder = FunctionBuilder::new(function, &mut context);
     let [start, look_up, dispatch, finish] = [(); 4].map(|()| builder.create_block());
     let [block, entry] = [(); 2].map(|()| builder.append_block_param(start, I64));
     builder.switch_to_block(start);
-    let mut ir = Ir::new(builder, block);
+    let mut ir = Ir::new(builder, block, for_cranelift);
     ir.builder.ins().jump(dispatch, &[BlockArg::Value(entry)]);
 
     let mut emitter = Emitter {
@@ -89,6 +95,7 @@ pub(super) fn function(
         look_up,
         finish,
         joins: vec![None; plan.graph.nodes.len()],
+        lanes: Lanes::new(),
         queue: BTreeMap::new(),
     };
     emitter.ir.builder.switch_to_block(finish);
@@ -106,6 +113,7 @@ pub(super) fn function(
     }
     emitter.ir.builder.seal_all_blocks();
     emitter.ir.builder.finalize(target);
+    emitter.lanes
 }
 
 impl Emitter<'_> {
@@ -178,4 +186,14 @@ impl Emitter<'_> {
             }
         }
     }
+}
+
+/// Where a block may lead.
+pub(super) fn exits(function: &Function, block: Block) -> &[BlockCall] {
+    let dfg = &function.dfg;
+    let last = function
+        .layout
+        .last_inst(block)
+        .expect("a block has an end");
+    dfg.insts[last].branch_destination(&dfg.jump_tables, &dfg.exception_tables)
 }

@@ -15,7 +15,8 @@ use wasm_encoder::{BlockType, BranchHint, InstructionSink};
 
 use super::Failure;
 use super::locals::Locals;
-use super::shape::{Shape, exits};
+use super::shape::Shape;
+use crate::cpu::fast::emit::exits;
 
 pub struct Lowering<'a> {
     pub function: &'a ir::Function,

@@ -4,8 +4,9 @@ use cranelift_codegen::entity::{EntitySet, SecondaryMap};
 use cranelift_codegen::ir::{Block, Function, Opcode, Value, ValueDef};
 use wasm_encoder::ValType;
 
-use super::shape::{Shape, exits};
+use super::shape::Shape;
 use super::value_type;
+use crate::cpu::fast::emit::exits;
 
 pub struct Locals {
     pub of: SecondaryMap<Value, u32>,

@@ -39,7 +39,7 @@ pub struct Compiled {
 impl Compiled {
     pub(in crate::cpu::fast) fn new(plan: &Plan, linkage: Linkage) -> Result<Self, Failure> {
         let mut function = ir::Function::new();
-        emit::function(plan, linkage, &mut function, TARGET);
+        emit::function(plan, linkage, &mut function, TARGET, false);
         let slot = install(&module(&function)?).map_err(|error| format!("{error:?}"))?;
         Ok(Self { slot })
     }

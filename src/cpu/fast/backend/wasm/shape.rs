@@ -2,8 +2,10 @@
 //! block hangs from the one that leads to it.
 
 use cranelift_codegen::entity::SecondaryMap;
-use cranelift_codegen::ir::{Block, BlockCall, Function};
+use cranelift_codegen::ir::{Block, Function};
 use cranelift_codegen::traversals::Dfs;
+
+use crate::cpu::fast::emit::exits;
 
 pub struct Shape {
     /// The roots in reverse postorder, so that only loops lead backwards.
@@ -16,16 +18,6 @@ pub struct Shape {
     pub repeats: Vec<bool>,
     /// The roots that later trees jump to, in order.
     pub revisited: Vec<u32>,
-}
-
-/// Where a block may lead.
-pub fn exits(function: &Function, block: Block) -> &[BlockCall] {
-    let dfg = &function.dfg;
-    let last = function
-        .layout
-        .last_inst(block)
-        .expect("a block has an end");
-    dfg.insts[last].branch_destination(&dfg.jump_tables, &dfg.exception_tables)
 }
 
 impl Shape {

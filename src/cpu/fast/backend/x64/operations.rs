@@ -1,0 +1,129 @@
+//! The code for each step that doesn't transfer control.
+
+use cranelift_assembler_x64::gpr::enc::RAX;
+use cranelift_codegen::ir::Opcode;
+use cranelift_codegen::ir::condcodes::CondCode;
+
+use super::assembler::{Register, Source, address};
+use super::liveness::{Future, NextUse, Step};
+use super::registers::{Allocator, BIAS, MEMORY};
+use super::steps::{Action, Operand, Sum};
+
+/// A sum's base, its index and that one's shift, and its offset.
+type Terms = (Register, Option<(Register, u8)>, i32);
+
+impl Allocator {
+    pub fn operation(&mut self, step: &Step, (operands, next_uses): (&[Operand], &[NextUse])) {
+        let read = |this: &mut Self, place: usize| this.read(operands[place], next_uses[place]);
+        let source = |this: &mut Self, place: usize| this.source(operands[place], next_uses[place]);
+        let result = |this: &mut Self, kept, reusable: &[Register]| {
+            this.release(kept);
+            this.define(step.result.expect("it has a result"), reusable)
+        };
+        match step.action {
+            Action::Add(sum) => {
+                let (base, index, offset) = self.terms(sum, operands, next_uses);
+                let to = result(self, None, &[base, index.map_or(base, |index| index.0)]);
+                match (index, offset) {
+                    (None, _) if to == base => {
+                        self.code
+                            .operate(Opcode::Iadd, to, Source::Immediate(offset))
+                    }
+                    (Some((index, 0)), 0) if to == base || to == index => {
+                        self.code
+                            .operate(Opcode::Iadd, to, Source::Register(base ^ index ^ to))
+                    }
+                    _ => self.code.load_address(to, address(base, index, offset)),
+                }
+            }
+            Action::Load(sum, size) => {
+                let (base, index, offset) = self.terms(sum, operands, next_uses);
+                let to = result(self, None, &[]);
+                self.code.load(to, address(base, index, offset), size);
+            }
+            Action::Store(sum, size) => {
+                let (base, index, offset) = self.terms(sum, operands, next_uses);
+                let value = source(self, operands.len() - 1);
+                self.code.store(address(base, index, offset), value, size);
+            }
+            Action::Truncate(size) => {
+                let from = read(self, 0);
+                let to = result(self, None, &[from]);
+                self.code.load(to, from, size);
+            }
+            Action::Operate(operation) => {
+                let left = read(self, 0);
+                match source(self, 1) {
+                    Source::Register(right) => {
+                        // Unless the operands can change places, the result must not land on the right one.
+                        let kept = (operation == Opcode::Isub).then_some(right);
+                        let to = result(self, kept, &[left, right]);
+                        let (left, right) = if to == right {
+                            (right, left)
+                        } else {
+                            (left, right)
+                        };
+                        self.code.copy(to, left);
+                        self.code.operate(operation, to, Source::Register(right));
+                    }
+                    immediate => {
+                        let to = result(self, None, &[left]);
+                        self.code.copy(to, left);
+                        self.code.operate(operation, to, immediate);
+                    }
+                }
+            }
+            Action::Compare => {
+                let (left, right) = (read(self, 0), source(self, 1));
+                self.code.operate(Opcode::Icmp, left, right);
+            }
+            Action::Test => {
+                let (left, right) = (read(self, 0), source(self, 1));
+                self.code.test(left, right);
+            }
+            Action::Flag(condition) => {
+                let to = result(self, None, &[]);
+                self.code.flag(condition, to);
+            }
+            Action::Select(condition) => {
+                let [then, otherwise] = [0, 1].map(|place| read(self, place));
+                let to = result(self, None, &[then, otherwise]);
+                if to == then {
+                    self.code.copy_if(condition.complement(), to, otherwise);
+                } else {
+                    self.code.copy(to, otherwise);
+                    self.code.copy_if(condition, to, then);
+                }
+            }
+            Action::Trap(condition) => self.code.trap(condition),
+            Action::Call => {
+                self.call(operands, next_uses);
+                if let Some((value, future)) = step.result {
+                    self.define(
+                        (
+                            value,
+                            Future {
+                                hint: None,
+                                ..future
+                            },
+                        ),
+                        &[RAX],
+                    );
+                }
+            }
+            _ => unreachable!("the lowering transfers control"),
+        }
+        self.end_step();
+    }
+
+    fn terms(&mut self, sum: Sum, operands: &[Operand], next_uses: &[NextUse]) -> Terms {
+        let (base, offset) = match operands[0] {
+            Operand::Memory => (MEMORY, sum.offset - BIAS),
+            base => (self.read(base, next_uses[0]), sum.offset),
+        };
+        let index = sum
+            .shift
+            .map(|shift| (self.read(operands[1], next_uses[1]), shift));
+        (base, index, offset)
+    }
+}
