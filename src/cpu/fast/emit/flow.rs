@@ -1,14 +1,13 @@
 //! Transfers of control: branches, returns, and leaving the translation.
 
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{Block, InstBuilder, TrapCode, Value};
+use cranelift_codegen::ir::{Block, InstBuilder, TrapCode};
 
 use super::access::Place;
 use super::bits::{self, Bit};
 use super::ir::Condition;
 use super::state::{Exit, State};
 use super::{Emitter, Task};
-use crate::cpu::fast::cell::{BUDGET_HOME, PC_HOME, STACK_POINTER_HOME};
 use crate::cpu::fast::instruction::Op;
 use crate::cpu::fast::plan::{Edge, Flow, NodeId};
 use crate::cpu::modes::Modes;
@@ -38,7 +37,7 @@ impl Emitter<'_> {
             Edge::To(node) => self.jump_to_join(state, node),
             Edge::Exit(pc) => {
                 let pc = self.ir.integer(pc.into());
-                self.leave(state, pc, self.look_up);
+                self.pass(state, &[pc], self.gates.look_up);
             }
         }
         None
@@ -213,7 +212,7 @@ impl Emitter<'_> {
         } else if instruction.op == Op::JMP {
             self.exit_if_astray(&mut state, id, &address);
         }
-        self.leave(after(state), pc, self.look_up);
+        self.pass(after(state), &[pc], self.gates.look_up);
         None
     }
 
@@ -353,18 +352,6 @@ impl Emitter<'_> {
     /// Returns to the caller, with no register left stale.
     pub(super) fn stop_before(&mut self, state: State, node: NodeId) {
         let pc = self.ir.integer(self.plan.graph[node].instruction.pc.into());
-        self.leave(state, pc, self.finish);
-    }
-
-    /// Sends everything home, and jumps. Passing the budget as a parameter would tie all its values into one
-    /// range, which Cranelift would then spill everywhere.
-    fn leave(&mut self, mut state: State, pc: Value, to: Block) {
-        self.flush(&mut state, |_| true);
-        self.rebase_budget(&mut state, 0);
-        let stack_pointer = self.stack_pointer(&state.stack);
-        self.store(self.in_block(STACK_POINTER_HOME), 1, stack_pointer);
-        self.store(self.in_block(PC_HOME), 2, pc);
-        self.store(self.in_block(BUDGET_HOME), 8, state.budget);
-        self.ir.builder.ins().jump(to, &[]);
+        self.pass(state, &[pc], self.gates.finish);
     }
 }

@@ -10,6 +10,7 @@ use super::state::{Held, State};
 use super::values::Source;
 use crate::cpu::fast::cell::Cell;
 use crate::cpu::fast::plan::{Loop, NodeId};
+use crate::cpu::modes::Modes;
 
 #[derive(Clone, Copy)]
 pub(super) struct JoinBlock {
@@ -38,13 +39,6 @@ impl<'a> Emitter<'a> {
         words
     }
 
-    fn arrives_dirty(&self, node: NodeId, cell: Cell) -> bool {
-        Cell::RESIDENT.contains(&cell)
-            || self
-                .packing_loop(node)
-                .is_some_and(|packed| packed.written.contains(&cell))
-    }
-
     pub(super) fn jump_to_join(&mut self, mut state: State, node: NodeId) {
         let refused = state.modes.without(self.plan.graph.accepted_modes(node));
         self.require_modes(&mut state, refused, node, None);
@@ -62,16 +56,7 @@ impl<'a> Emitter<'a> {
                 },
             ),
         };
-        let live = self.plan.live[node];
-        let passed = state
-            .cells
-            .keys()
-            .copied()
-            .filter(|&cell| self.arrives_dirty(node, cell))
-            .collect_vec();
-        self.flush(&mut state, |cell| {
-            live.contains(cell) && !passed.contains(&cell)
-        });
+        self.flush_shared(&mut state, node);
         self.rebase_budget(&mut state, join.spent);
         let mut arguments = vec![self.stack_pointer(&state.stack), state.budget];
         for word in words {
@@ -87,28 +72,20 @@ impl<'a> Emitter<'a> {
         );
     }
 
-    fn parameter(&mut self, block: Block, lane: usize) -> Value {
+    pub(super) fn parameter(&mut self, block: Block, lane: Option<usize>) -> Value {
         let value = self.ir.builder.append_block_param(block, I64);
-        self.lanes[value] = Some(lane as u8);
+        self.lanes[value] = lane.map(|lane| lane as u8);
         value
     }
 
-    /// Makes a join block's block, and queues its code.
-    fn open_join(&mut self, node: NodeId, words: &[Vec<Cell>], spent: i64) -> JoinBlock {
-        let block = self.ir.builder.create_block();
-        let [stack_pointer, budget] = [1, 0].map(|lane| self.parameter(block, lane));
+    /// Gives a block parameters for the stack pointer, the budget and the words. Returns the state that they make.
+    pub(super) fn arrival(&mut self, block: Block, words: &[Vec<Cell>], is_dirty: impl Fn(Cell) -> bool) -> State {
+        let [stack_pointer, budget] = [1, 0].map(|lane| self.parameter(block, Some(lane)));
+        let mut state = State::new(stack_pointer, budget, 0, Modes::NONE);
         let mut other_lanes = 2 + Cell::RESIDENT.len()..;
-        let mut state = State::new(
-            stack_pointer,
-            budget,
-            spent,
-            self.plan.graph.accepted_modes(node),
-        );
-        state.verified = self.unchanging_loop(node);
         for word in words {
             let own = Cell::RESIDENT.iter().position(|&cell| *word == [cell]);
-            let lane = own.map(|place| 2 + place).or_else(|| other_lanes.next());
-            let value = self.parameter(block, lane.expect("the range has no end"));
+            let value = self.parameter(block, own.map(|place| 2 + place).or_else(|| other_lanes.next()));
             let source = self.ir.values.add_source(Source::Host(
                 value,
                 word.iter().map(|cell| cell.width()).sum(),
@@ -116,12 +93,26 @@ impl<'a> Emitter<'a> {
             for (index, &cell) in word.iter().enumerate() {
                 let held = Held {
                     value: bits::slice(source, 8 * index, cell.width()),
-                    dirty: self.arrives_dirty(node, cell),
+                    dirty: is_dirty(cell),
                 };
                 state.cells.insert(cell, held);
             }
         }
+        state
+    }
+
+    /// Makes a join block's block, and queues its code.
+    fn open_join(&mut self, node: NodeId, words: &[Vec<Cell>], spent: i64) -> JoinBlock {
+        let (block, packed) = (self.ir.builder.create_block(), self.packing_loop(node));
+        let mut state = self.arrival(block, words, |cell| stays_held(packed, cell));
+        (state.spent, state.modes) = (spent, self.plan.graph.accepted_modes(node));
+        state.verified = self.unchanging_loop(node);
         self.queue_node(block, state, node);
         *self.joins[node].insert(JoinBlock { block, spent })
     }
+}
+
+/// Whether a cell passes from block to block without being stored, within a loop or outside all.
+pub(super) fn stays_held(packed: Option<&Loop>, cell: Cell) -> bool {
+    Cell::RESIDENT.contains(&cell) || packed.is_some_and(|packed| packed.written.contains(&cell))
 }

@@ -8,6 +8,7 @@ mod address;
 mod bits;
 mod bus;
 mod flow;
+mod gates;
 mod if_conversion;
 mod ir;
 mod joins;
@@ -21,19 +22,16 @@ mod verify;
 use std::collections::BTreeMap;
 
 use cranelift_codegen::entity::SecondaryMap;
-use cranelift_codegen::ir::types::{I32, I64};
+use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{
-    AbiParam, Block, BlockArg, BlockCall, Function, InstBuilder, JumpTableData, SigRef, Value,
+    AbiParam, Block, BlockCall, Function, SigRef, Value,
 };
 use cranelift_codegen::isa::TargetFrontendConfig;
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 
 use super::backend::Linkage;
-use super::cell::{BUDGET_HOME, PC_HOME, STACK_POINTER_HOME};
 use super::plan::{Edge, NodeId, Plan};
-use super::unit::REFUSED_SHIFT;
-use crate::cpu::modes::Modes;
-use address::Bounded;
+use gates::Gates;
 use ir::Ir;
 use joins::JoinBlock;
 use state::State;
@@ -54,12 +52,7 @@ struct Emitter<'a> {
     /// The stores and calls emitted so far.
     effects: usize,
     ir: Ir<'a>,
-
-    /// With everything at home, goes on if there is an entry for the address.
-    look_up: Block,
-    /// With everything at home, returns to the caller.
-    finish: Block,
-
+    gates: Gates,
     joins: Vec<Option<JoinBlock>>,
     lanes: Lanes,
     /// Blocks to emit, by weight and then by number.
@@ -80,35 +73,25 @@ pub(super) fn function(
     function.signature.params = vec![AbiParam::new(I64); 2];
     let mut context = FunctionBuilderContext::new();
     let mut builder = FunctionBuilder::new(function, &mut context);
-    let [start, look_up, dispatch, finish] = [(); 4].map(|()| builder.create_block());
+    let [start, look_up, finish] = [(); 3].map(|()| builder.create_block());
     let [block, entry] = [(); 2].map(|()| builder.append_block_param(start, I64));
     builder.switch_to_block(start);
-    let mut ir = Ir::new(builder, block, for_cranelift);
-    ir.builder.ins().jump(dispatch, &[BlockArg::Value(entry)]);
-
     let mut emitter = Emitter {
         plan,
         linkage,
         call_signature: None,
         effects: 0,
-        ir,
-        look_up,
-        finish,
+        ir: Ir::new(builder, block, for_cranelift),
+        gates: Gates { look_up, finish },
         joins: vec![None; plan.graph.nodes.len()],
         lanes: Lanes::new(),
         queue: BTreeMap::new(),
     };
-    emitter.ir.builder.switch_to_block(finish);
-    emitter.ir.builder.ins().return_(&[]);
-    emitter.emit_look_up(dispatch);
-    for (block, node) in emitter.emit_dispatch(dispatch) {
+    for (block, state, node) in emitter.emit_gates(entry) {
         // Laid out among the hot code, it would cut the paths that fall into its join block.
         emitter.ir.builder.set_cold_block(block);
         emitter.ir.builder.switch_to_block(block);
-        let stack_pointer = emitter.load(emitter.in_block(STACK_POINTER_HOME), 1);
-        let budget = emitter.load(emitter.in_block(BUDGET_HOME), 8);
-        let modes = plan.graph.accepted_modes(node);
-        emitter.jump_to_join(State::new(stack_pointer, budget, 0, modes), node);
+        emitter.jump_to_join(state, node);
         emitter.emit_queued();
     }
     emitter.ir.builder.seal_all_blocks();
@@ -117,51 +100,6 @@ pub(super) fn function(
 }
 
 impl Emitter<'_> {
-    fn emit_look_up(&mut self, dispatch: Block) {
-        self.ir.builder.switch_to_block(self.look_up);
-        let [pc, budget] = [(PC_HOME, 2), (BUDGET_HOME, 8)]
-            .map(|(home, size)| self.load(self.in_block(home), size));
-        let address = self.in_table(
-            self.linkage.entries,
-            Bounded {
-                value: pc,
-                least: 0,
-                most: 0xFFFF,
-            },
-        );
-        let (entry, modes) = (self.load(address, 4), self.load_modes());
-        let builder = &mut self.ir.builder;
-        // A refused mode or an overdrawn budget leaves a number that is no entry's.
-        let modes = builder.ins().ishl_imm_u(modes, i64::from(REFUSED_SHIFT));
-        let kept = builder
-            .ins()
-            .bor_imm_u(modes, i64::from(Modes::INSIDE.0) << REFUSED_SHIFT | 0xFFFF);
-        let entry = builder.ins().band(entry, kept);
-        let overdrawn = builder.ins().sshr_imm_u(budget, 63);
-        let entry = builder.ins().bor(entry, overdrawn);
-        builder.ins().jump(dispatch, &[BlockArg::Value(entry)]);
-    }
-
-    /// Returns the block, still empty, through which each entry is reached.
-    fn emit_dispatch(&mut self, dispatch: Block) -> Vec<(Block, NodeId)> {
-        let builder = &mut self.ir.builder;
-        let number = builder.append_block_param(dispatch, I64);
-        builder.switch_to_block(dispatch);
-        let entries = self.plan.graph.entries.iter();
-        let blocks: Vec<_> = entries
-            .map(|&node| (builder.create_block(), node))
-            .collect();
-        let numbered = std::iter::once(self.finish).chain(blocks.iter().map(|entry| entry.0));
-        let table: Vec<_> = numbered
-            .map(|block| builder.func.dfg.block_call(block, &[]))
-            .collect();
-        let table = builder.create_jump_table(JumpTableData::new(table[0], &table));
-        let number = builder.ins().ireduce(I32, number);
-        builder.ins().br_table(number, table);
-
-        blocks
-    }
-
     /// A weight of 0 means that the block is cold.
     fn queue(&mut self, block: Block, weight: f32, state: State, task: Task) {
         if weight == 0.0 {

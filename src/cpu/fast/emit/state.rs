@@ -6,6 +6,7 @@ use cranelift_codegen::ir::{Block, Value};
 
 use super::Emitter;
 use super::bits::{self, Bit, Byte};
+use super::joins::stays_held;
 use super::stack::Stack;
 use crate::cpu::fast::cell::Cell;
 use crate::cpu::fast::plan::NodeId;
@@ -126,11 +127,7 @@ impl Emitter<'_> {
     /// Before paths part at `node`, stores once what each of them would have to.
     pub(super) fn flush_shared(&mut self, state: &mut State, node: NodeId) {
         let (live, packed) = (self.plan.live[node], self.packing_loop(node));
-        let stays_held = |cell| {
-            Cell::RESIDENT.contains(&cell)
-                || packed.is_some_and(|packed| packed.written.contains(&cell))
-        };
-        self.flush(state, |cell| live.contains(cell) && !stays_held(cell));
+        self.flush(state, |cell| live.contains(cell) && !stays_held(packed, cell));
     }
 
     /// Makes `budget` the cycles left, plus `spent`.
