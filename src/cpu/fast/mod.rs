@@ -1,8 +1,8 @@
-//! The fast core: hot 6502 code translated to host code with Cranelift.
+//! The fast core: hot 6502 code translated to host code.
 //!
 //! The reference core runs whatever has no translation, and a `sampler` traces some of that. From the
 //! traces a `translator` keeps a `profile`, and its `policy` decides when to translate a `selection` of it. `plan`
-//! turns the profile into a graph, `emit` turns the graph into one function, a `backend` compiles that,
+//! turns the profile into a graph, `emit` turns the graph into the `code` of one function, a `backend` compiles that,
 //! and the result is a `unit`. Nothing here knows any particular ROM or program.
 
 #[allow(unsafe_code)]
@@ -10,6 +10,8 @@ mod backend;
 #[allow(unsafe_code)]
 mod calls;
 mod cell;
+#[cfg(feature = "jit")]
+mod code;
 mod dispatch;
 #[cfg(feature = "jit")]
 mod emit;

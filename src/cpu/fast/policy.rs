@@ -14,17 +14,19 @@ const EAGERNESS: f64 = 0.3;
 const LEAST_FUTURE: f64 = 5e8;
 const FUTURE_PER_PAST: f64 = 4.0;
 /// What a translated cycle might gain from a fresh translation.
-const STALENESS_COST: f64 = 0.003;
+const STALENESS_COST: f64 = 0.0015;
 /// Beyond an allowance, translation may take these shares of the time that it has saved, and of the time
 /// that has gone on interpreting. So it slows down little a program that it can't help.
 const ALLOWANCE: f64 = 100_000_000.0;
 const SHARE_OF_SAVED: f64 = 0.5;
 const SHARE_OF_INTERPRETED: f64 = 0.1;
 /// The stride grows by one for each so many instructions interpreted since the last translation.
-const STRIDE_STEP: f64 = 32_768.0;
+const STRIDE_STEP: f64 = 12_000.0;
 const MAX_STRIDE: f64 = 256.0;
+/// A burst with this many new sites is followed up, so that long code is seen without gaps.
+const FRESH_TO_EXPLORE: usize = 32;
 /// A survey traces this many instructions for each that it expects to find, over this share of the past.
-const SURVEY_DEPTH: f64 = 200.0;
+const SURVEY_DEPTH: f64 = 60.0;
 const SURVEY_SPAN: f64 = 0.05;
 
 #[derive(Default)]
@@ -43,19 +45,16 @@ pub(super) struct Policy {
     size: usize,
     /// During a survey, its stride and the instructions still to trace.
     survey: Option<(u64, f64)>,
+    is_exploring: bool,
 }
 
 impl Policy {
     pub fn sampling(&self) -> Sampling {
-        match self.survey {
-            Some((stride, _)) => Sampling {
-                stride,
-                is_survey: true,
-            },
-            None => Sampling {
-                stride: (self.interpreted / STRIDE_STEP).clamp(1.0, MAX_STRIDE) as u64,
-                is_survey: false,
-            },
+        let growing = (self.interpreted / STRIDE_STEP).clamp(1.0, MAX_STRIDE) as u64;
+        Sampling {
+            stride: self.survey.map_or(growing, |(stride, _)| stride),
+            is_survey: self.survey.is_some(),
+            is_exploring: self.is_exploring,
         }
     }
 
@@ -72,7 +71,8 @@ impl Policy {
         self.interpreted += interpreted / CYCLES_PER_INSTRUCTION;
         // A clone may not have heard yet that a survey has begun or ended.
         if sampling.is_survey == self.survey.is_some() {
-            profile.record(&report.events, sampling.stride);
+            let fresh = profile.record(&report.events, sampling.stride);
+            self.is_exploring = fresh >= FRESH_TO_EXPLORE;
         }
         if let Some((_, left)) = &mut self.survey {
             *left -= report.events.len() as f64;
@@ -84,7 +84,7 @@ impl Policy {
             self.survey = Some((stride.max(1.0) as u64, length));
             self.begin_window(profile);
         }
-        self.interpreted >= self.next_look.max(UNIT_COST)
+        !self.is_exploring && self.interpreted >= self.next_look.max(UNIT_COST)
     }
 
     fn can_afford(&self, sites: usize) -> bool {
@@ -101,11 +101,11 @@ impl Policy {
 
     /// The sites that will repay translation, if it is time for that.
     pub fn select<'a>(&mut self, profile: &'a Profile) -> Option<Selection<'a>> {
-        self.next_look = self.interpreted * 1.2;
         let future = LEAST_FUTURE.max(FUTURE_PER_PAST * self.age) / (self.age - self.window_start);
         let (mut selection, saving) = Selection::best(&selection::candidates(profile), future);
-        let is_due =
-            saving >= EAGERNESS * cost(selection.size()) && self.can_afford(selection.size());
+        let enough = EAGERNESS * cost(selection.size());
+        self.next_look = enough.clamp(1.2 * self.interpreted, 4.0 * self.interpreted);
+        let is_due = saving >= enough && self.can_afford(selection.size());
         if saving <= 0.0 {
             selection.parts.clear();
         }

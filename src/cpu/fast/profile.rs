@@ -77,6 +77,21 @@ impl Site {
         self.pc.wrapping_add(self.length.into())
     }
 
+    /// Where it has led lately, and how often.
+    pub fn ways(&self) -> impl Iterator<Item = (u16, u64)> {
+        let Activity {
+            count,
+            targets,
+            followers,
+            ..
+        } = &self.lately;
+        let onward = count - targets.iter().map(|target| target.1).sum::<u64>();
+        targets
+            .iter()
+            .copied()
+            .chain((*followers != Followers::None).then_some((self.end(), onward)))
+    }
+
     fn matches(&self, event: &Event) -> bool {
         (packed(self.bytes) ^ packed(event.bytes)) & self.identity == 0
             && self.in_rom == event.in_rom
@@ -113,14 +128,17 @@ pub(super) struct Profile {
 }
 
 impl Profile {
-    /// Adds a trace, each of whose events stands for `weight` executions.
-    pub fn record(&mut self, events: &[Event], weight: u64) {
+    /// Adds a trace, each of whose events stands for `weight` executions. Returns how many are of sites
+    /// that hadn't run lately.
+    pub fn record(&mut self, events: &[Event], weight: u64) -> usize {
         if self.newest.is_empty() {
             self.newest = vec![0; ADDRESSES];
         }
         let mut last: Option<(usize, &Event)> = None;
+        let mut fresh = 0;
         for event in events {
             let id = self.site_for(event);
+            fresh += usize::from(self.sites[id as usize].lately.count == 0);
             self.sites[id as usize].record(event, weight);
             self.modes |= event.modes & Modes::HIGH;
             if let Some((before, earlier)) = last.filter(|_| !event.left_translation) {
@@ -142,6 +160,7 @@ impl Profile {
             }
             last = Some((id as usize, event));
         }
+        fresh
     }
 
     fn variants(&self, pc: u16) -> impl Iterator<Item = &Site> {

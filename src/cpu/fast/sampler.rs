@@ -37,6 +37,8 @@ pub(super) struct Sampling {
     pub stride: u64,
     /// Of the whole program, not only of what has no translation.
     pub is_survey: bool,
+    /// The next burst comes at once, since the last found new code.
+    pub is_exploring: bool,
 }
 
 /// What has happened since the last report.
@@ -65,6 +67,7 @@ impl Default for Sampler {
             sampling: Sampling {
                 stride: 1,
                 is_survey: false,
+                is_exploring: false,
             },
             report: Report::default(),
             gap: 0,
@@ -188,6 +191,7 @@ impl Sampler {
         self.jitter = self.jitter.wrapping_add(0x9E37_79B9);
         let mean = (self.sampling.stride - 1) * BURST_CYCLES;
         let gap = mean / 2 + mean / 256 * u64::from(self.jitter >> 24);
+        let gap = if self.sampling.is_exploring { 0 } else { gap };
         self.gap = if ended_burst { gap } else { self.gap.min(gap) };
     }
 }

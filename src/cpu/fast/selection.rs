@@ -2,22 +2,23 @@
 //!
 //! Costs are in interpreted instructions.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::instruction::Instruction;
 
-use super::profile::{Followers, Profile, Site};
+use super::profile::{Profile, Site};
 use crate::cpu::opcodes::{self, Op};
 
 /// Translating one instruction, and a unit however small.
-pub(super) const INSTRUCTION_COST: f64 = 5000.0;
-pub(super) const UNIT_COST: f64 = 300_000.0;
+pub(super) const INSTRUCTION_COST: f64 = 1200.0;
+pub(super) const UNIT_COST: f64 = 60_000.0;
 /// A call or a return, with its tests and its entry, costs as much as this many others.
 const CALL_SIZE: usize = 3;
 /// Leaving a unit and entering one again.
 pub(super) const CROSSING_COST: f64 = 10.0;
 /// The size of a unit bounds the memory that translation takes.
-const MAX_UNIT_SIZE: usize = 6000;
+const MAX_UNIT_SIZE: usize = 30_000;
 /// A way round that rejoins hot code after this many instructions costs no more to translate than to leave out.
 const MAX_DETOUR: usize = 4;
 
@@ -36,22 +37,41 @@ fn size(site: &Site) -> usize {
     }
 }
 
+/// A site, and how often it is thought to have run lately.
+type Candidate<'a> = (&'a Site, f64);
+
 /// The sites that have run lately and can be translated, in address order.
-pub(super) fn candidates(profile: &Profile) -> Vec<&Site> {
+///
+/// Sampling is patchy, so each is taken to have run at least as often as the code before it suggests.
+pub(super) fn candidates(profile: &Profile) -> Vec<Candidate<'_>> {
     let active = profile.sites.iter().filter(|site| site.lately.count > 0);
     let mut sites: Vec<_> = active
         .filter(|site| Instruction::decode(site, profile.modes).is_some())
+        .map(|site| (site, site.lately.count as f64))
         .collect();
-    sites.sort_by_key(|site| site.pc);
+    sites.sort_unstable_by_key(|(site, _)| (site.pc, site.id));
+    for place in 0..sites.len() {
+        let (site, count) = sites[place];
+        let is_call = opcodes::decode(site.bytes[0]).0 == Op::JSR;
+        for (pc, seen) in site
+            .ways()
+            .chain(is_call.then_some((site.end(), site.lately.count)))
+        {
+            let near = sites[place + 1..].iter_mut().take(MAX_DETOUR + 1);
+            if let Ok((_, later)) = near.filter(|(later, _)| later.pc == pc).exactly_one() {
+                *later = later.max(count * seen as f64 / site.lately.count as f64);
+            }
+        }
+    }
     sites
 }
 
 impl<'a> Selection<'a> {
     /// The candidates that have run at least so often.
-    pub fn new(candidates: &[&'a Site], least_count: f64, future: f64) -> Self {
+    pub fn new(candidates: &[Candidate<'a>], least_count: f64, future: f64) -> Self {
         let (mut sites, mut detour) = (Vec::<&Site>::new(), 0);
-        for &site in candidates.iter().rev() {
-            let is_hot = site.lately.count as f64 >= least_count;
+        for &(site, count) in candidates.iter().rev() {
+            let is_hot = count >= least_count;
             let mut above = sites.iter().rev().take_while(|next| next.pc <= site.end());
             if is_hot
                 || detour < MAX_DETOUR
@@ -73,7 +93,7 @@ impl<'a> Selection<'a> {
     }
 
     /// Those that will repay translation. If one unit can't hold them, the hottest alone may do better.
-    pub fn best(candidates: &[&'a Site], future: f64) -> (Self, f64) {
+    pub fn best(candidates: &[Candidate<'a>], future: f64) -> (Self, f64) {
         let mut least_count = INSTRUCTION_COST / future;
         let all = Self::new(candidates, least_count, future);
         let saving = all.saving(candidates);
@@ -98,8 +118,9 @@ impl<'a> Selection<'a> {
     }
 
     /// What the units would have saved lately: their instructions, less the new crossings that they make.
-    fn saving(&self, candidates: &[&Site]) -> f64 {
-        let mut part_of: FxHashMap<_, _> = candidates.iter().map(|site| (site.pc, None)).collect();
+    fn saving(&self, candidates: &[Candidate]) -> f64 {
+        let mut part_of: FxHashMap<_, _> =
+            candidates.iter().map(|(site, _)| (site.pc, None)).collect();
         let numbered = || {
             self.parts
                 .iter()
@@ -108,13 +129,10 @@ impl<'a> Selection<'a> {
         };
         part_of.extend(numbered().map(|(part, site)| (site.pc, Some(part))));
         let saving = |(part, site): (usize, &&Site)| {
-            let Site { lately, .. } = site;
-            let onward = lately.count - lately.targets.iter().map(|target| target.1).sum::<u64>();
-            let onward = (lately.followers != Followers::None).then_some((site.end(), onward));
-            let ways = lately.targets.iter().copied().chain(onward);
-            let crossing =
-                ways.filter(|(pc, _)| part_of.get(pc).is_some_and(|&other| other != Some(part)));
-            lately.count as f64 - CROSSING_COST * crossing.map(|way| way.1).sum::<u64>() as f64
+            let crossing = site
+                .ways()
+                .filter(|(pc, _)| part_of.get(pc).is_some_and(|&other| other != Some(part)));
+            site.lately.count as f64 - CROSSING_COST * crossing.map(|way| way.1).sum::<u64>() as f64
         };
         numbered().map(saving).sum()
     }

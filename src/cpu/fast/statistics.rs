@@ -12,6 +12,8 @@ pub struct TranslationStatistics {
     pub instructions: u64,
     /// Calls that got their own copy of the subroutine.
     pub inlined_calls: u64,
+    /// Calls that the host makes as its own, so that it can predict their returns.
+    pub paired_calls: u64,
     /// Loops that got a copy for each pass.
     pub unrolled_loops: u64,
     /// Branches that became selections.

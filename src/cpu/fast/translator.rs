@@ -22,6 +22,7 @@ use crate::cpu::stops::Stops;
 const NO_SAMPLING: Sampling = Sampling {
     stride: 1 << 40,
     is_survey: false,
+    is_exploring: false,
 };
 
 static FAILURE: OnceLock<String> = OnceLock::new();

@@ -1,6 +1,6 @@
 //! A build with no code generator, whose machines all run on the reference core.
 
-use super::{Failure, Function, Linkage};
+use super::{Callable, Failure, Linkage};
 use crate::cpu::fast::plan::Plan;
 
 pub enum Compiled {}
@@ -10,7 +10,7 @@ impl Compiled {
         Err("the library was built without a code generator".into())
     }
 
-    pub fn function(&self) -> Function {
+    pub fn function(&self) -> Callable {
         match *self {}
     }
 }

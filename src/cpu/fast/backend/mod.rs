@@ -1,20 +1,24 @@
 //! Makes a plan's function callable. A build has one back end, and each offers the same `Compiled`.
 
-#[cfg(not(feature = "jit"))]
-mod absent;
-#[cfg(all(feature = "jit", not(target_arch = "wasm32")))]
-mod native;
-#[cfg(all(feature = "jit", target_arch = "wasm32"))]
-mod wasm;
-#[cfg(all(feature = "jit", not(target_arch = "wasm32")))]
-mod x64;
-
-#[cfg(not(feature = "jit"))]
-pub(super) use absent::Compiled;
-#[cfg(all(feature = "jit", not(target_arch = "wasm32")))]
-pub(super) use native::Compiled;
-#[cfg(all(feature = "jit", target_arch = "wasm32"))]
-pub(super) use wasm::Compiled;
+cfg_select! {
+    not(feature = "jit") => {
+        mod absent;
+        pub(super) use absent::Compiled;
+    }
+    target_arch = "wasm32" => {
+        mod wasm;
+        pub(super) use wasm::Compiled;
+    }
+    // The unit tests use Cranelift on every host, so that both native back ends are tested on this kind.
+    all(target_arch = "x86_64", unix, not(test)) => {
+        mod x64;
+        pub(super) use x64::Compiled;
+    }
+    _ => {
+        mod cranelift;
+        pub(super) use cranelift::Compiled;
+    }
+}
 
 use super::calls::Calls;
 use crate::cpu::memory::{ADDRESSES, HIGH_SIZE};
@@ -29,7 +33,7 @@ pub(super) struct Linkage<'a> {
 }
 
 /// Takes the address of the address space, which has 64 bits on every host, and the number of an entry.
-pub(super) type Function = unsafe extern "C" fn(u64, u64);
+pub(super) type Callable = unsafe extern "C" fn(u64, u64);
 
 /// Why generated code can't be run.
 pub(super) type Failure = Box<dyn std::error::Error>;

@@ -2,15 +2,13 @@
 
 use std::mem::offset_of;
 
-use cranelift_codegen::ir::InstBuilder;
-use cranelift_codegen::ir::condcodes::IntCC;
-
 use super::Emitter;
 use super::address::Bounded;
 use super::bits::{self, Bit, Byte, bounds};
 use super::bus::BusOperand;
 use super::state::State;
 use crate::cpu::fast::cell::Cell;
+use crate::cpu::fast::code::{Operator, Relation};
 use crate::cpu::fast::instruction::{Instruction, Mode};
 use crate::cpu::fast::plan::NodeId;
 use crate::cpu::memory::Block;
@@ -108,7 +106,7 @@ impl Emitter<'_> {
                 Place::Fixed(address)
             } else if LATCH.contains(&address) && !stores {
                 let is_quiet = self.load(self.in_block(offset_of!(Block, latch_is_quiet)), 1);
-                let is_heard = self.ir.compare(is_quiet, IntCC::Equal, 0);
+                let is_heard = self.ir.compare(is_quiet, Relation::Equal, 0);
                 self.exit_if(is_heard, state, node);
                 Place::Fixed(address)
             } else {
@@ -122,7 +120,7 @@ impl Emitter<'_> {
             };
             if most_index > 0 {
                 let index = self.ir.number(&index);
-                address.value = self.ir.builder.ins().iadd(address.value, index);
+                address.value = self.ir.code.binary(Operator::Add, address.value, index);
             }
             let is_plain = most < IO_START.into()
                 || least >= HIGH_START.into() && !stores && !state.modes.meets(Modes::STALE);
@@ -160,20 +158,14 @@ impl Emitter<'_> {
         stores: bool,
     ) -> Bounded {
         let is_far = if stores {
-            self.ir.compare(
-                address.value,
-                IntCC::UnsignedGreaterThanOrEqual,
-                IO_START.into(),
-            )
+            self.ir
+                .compare(address.value, Relation::NotBelow, IO_START.into())
         } else if state.modes.meets(Modes::STALE) {
             self.in_window(address.value, false)
         } else {
             let offset = self.ir.plus(address.value, -i64::from(IO_START));
-            self.ir.compare(
-                offset,
-                IntCC::UnsignedLessThan,
-                (HIGH_START - IO_START).into(),
-            )
+            self.ir
+                .compare(offset, Relation::Below, (HIGH_START - IO_START).into())
         };
         self.exit_if(is_far, state, node);
         Bounded {
@@ -191,7 +183,7 @@ impl Emitter<'_> {
             state.spent += i64::from(known);
         } else {
             let cycle = self.ir.number(&[condition]);
-            state.budget = self.ir.builder.ins().isub(state.budget, cycle);
+            state.budget = self.ir.code.binary(Operator::Subtract, state.budget, cycle);
         }
     }
 

@@ -2,10 +2,6 @@
 
 use std::mem::offset_of;
 
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{AbiParam, BlockArg, InstBuilder, Signature, Value};
-
 use super::Emitter;
 use super::address::Bounded;
 use super::bits::{Bit, Byte};
@@ -13,6 +9,7 @@ use super::ir::Condition;
 use super::state::State;
 use crate::cpu::IO_START;
 use crate::cpu::fast::cell::Cell;
+use crate::cpu::fast::code::{Ending, Function, Hint, Operator, Relation, Value};
 use crate::cpu::fast::instruction::Instruction;
 use crate::cpu::fast::plan::NodeId;
 use crate::cpu::memory::Block;
@@ -43,14 +40,7 @@ impl Emitter<'_> {
             self.load(self.in_block(field), 2),
             self.ir.plus(address, -i64::from(IO_START)),
         );
-        Condition {
-            value: self
-                .ir
-                .builder
-                .ins()
-                .icmp(IntCC::UnsignedLessThan, offset, size),
-            inverted: false,
-        }
+        self.ir.compare_values(offset, Relation::Below, size)
     }
 
     /// The cycles of the polling loop that a node begins, if any, once all that loop is known to be there.
@@ -82,8 +72,11 @@ impl Emitter<'_> {
         if operand.period.is_none() {
             return self.ir.values.host_byte(value);
         }
-        let waited = self.ir.builder.ins().ushr_imm_u(value, 8);
-        state.budget = self.ir.builder.ins().isub(state.budget, waited);
+        let waited = self.ir.code.with_constant(Operator::ShiftRight, value, 8);
+        state.budget = self
+            .ir
+            .code
+            .binary(Operator::Subtract, state.budget, waited);
         let value = self.ir.masked(value, 0xFF);
         self.ir.values.host_byte(value)
     }
@@ -132,18 +125,15 @@ impl Emitter<'_> {
         }
         let is_far = self.in_window(operand.address.value, operand.instruction.writes_memory());
         let [far, near, join] = [(); 3].map(|()| self.ir.child_block());
-        self.ir
-            .builder
-            .ins()
-            .brif(is_far.value, far, &[], near, &[]);
-        self.ir.builder.switch_to_block(near);
+        self.ir.code.end(Ending::Branch(is_far.value, [far, near]));
+        self.ir.begin(near);
         let value = short(self);
-        self.ir.builder.ins().jump(join, &[BlockArg::Value(value)]);
-        self.ir.builder.switch_to_block(far);
+        self.ir.code.jump(join, &[value], Hint::None);
+        self.ir.begin(far);
         let value = long(self, state);
-        self.ir.builder.ins().jump(join, &[BlockArg::Value(value)]);
-        self.ir.builder.switch_to_block(join);
-        self.ir.builder.append_block_param(join, I64)
+        self.ir.code.jump(join, &[value], Hint::None);
+        self.ir.begin(join);
+        self.ir.code.add_parameter(join, None)
     }
 
     /// One access, with `cycles_after` more to come in its instruction. The first follows any dummy read.
@@ -174,29 +164,19 @@ impl Emitter<'_> {
                     .ir
                     .number(&[&[Bit::ZERO; 8][..], &page, &[always]].concat());
                 let low = self.ir.masked(address.value, 0xFF);
-                self.ir.builder.ins().bor(page, low)
+                self.ir.code.binary(Operator::Or, page, low)
             });
         self.effects += 1;
         let calls = self.linkage.calls;
         let (callee, value) = match (written, operand.period) {
             (Some(value), _) => (calls.write, self.ir.number(&value)),
-            (_, Some(period)) => (calls.poll, self.ir.integer(period)),
+            (_, Some(period)) => (calls.poll, self.ir.code.constant(period)),
             _ => (calls.read, dummy),
         };
-        let callee = self.ir.integer(callee as usize as i64);
-        let space = self.ir.block_address();
-        let builder = &mut self.ir.builder;
-        let signature = *self.call_signature.get_or_insert_with(|| {
-            let mut signature = Signature::new(builder.func.signature.call_conv);
-            (signature.params, signature.returns) =
-                (vec![AbiParam::new(I64); 5], vec![AbiParam::new(I64)]);
-            builder.import_signature(signature)
-        });
-        let call = builder.ins().call_indirect(
-            signature,
+        let callee = self.ir.code.constant(callee as usize as i64);
+        self.ir.code.call(
             callee,
-            &[space, address.value, left, dummy, value],
-        );
-        builder.inst_results(call)[0]
+            [Function::MEMORY, address.value, left, dummy, value],
+        )
     }
 }

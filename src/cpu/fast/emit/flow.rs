@@ -1,13 +1,11 @@
 //! Transfers of control: branches, returns, and leaving the translation.
 
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{Block, InstBuilder, TrapCode};
-
 use super::access::Place;
 use super::bits::{self, Bit};
 use super::ir::Condition;
 use super::state::{Exit, State};
 use super::{Emitter, Task};
+use crate::cpu::fast::code::{Block, Ending, Operation, Relation};
 use crate::cpu::fast::instruction::Op;
 use crate::cpu::fast::plan::{Edge, Flow, NodeId};
 use crate::cpu::modes::Modes;
@@ -36,8 +34,8 @@ impl Emitter<'_> {
             Edge::To(node) if !self.plan.joins[node] => return Some((state, node)),
             Edge::To(node) => self.jump_to_join(state, node),
             Edge::Exit(pc) => {
-                let pc = self.ir.integer(pc.into());
-                self.pass(state, &[pc], self.gates.look_up);
+                let pc = self.ir.code.constant(pc.into());
+                self.look_up(state, pc);
             }
         }
         None
@@ -67,7 +65,7 @@ impl Emitter<'_> {
         self.require_modes(&mut state, refused, id, None);
         if self.plan.checks_budget[id] {
             self.rebase_budget(&mut state, 0);
-            let used_up = self.ir.compare(state.budget, IntCC::SignedLessThan, 0);
+            let used_up = self.ir.compare(state.budget, Relation::Less, 0);
             self.exit_if(used_up, &mut state, id);
         }
         let refused = state.modes.without(node.instruction.modes);
@@ -76,7 +74,7 @@ impl Emitter<'_> {
         if let Some(conversion) = &node.if_conversion {
             let joined = self.if_convert(state, conversion);
             if joined.is_none() {
-                self.ir.builder.ins().trap(TrapCode::unwrap_user(1));
+                self.ir.code.end(Ending::Trap);
             }
             return joined.map(|state| (state, Edge::To(conversion.join)));
         }
@@ -86,6 +84,10 @@ impl Emitter<'_> {
         self.operate(&mut state, id);
         state.spent += node.instruction.cycles();
         Some(match node.flow {
+            Flow::Next(Edge::To(callee)) if let Some(entry) = node.landing() => {
+                self.call(state, callee, entry);
+                return None;
+            }
             Flow::Next(edge) => (state, edge),
             _ => self.branch(state, id),
         })
@@ -187,7 +189,7 @@ impl Emitter<'_> {
             return Some((after(state), Edge::To(node)));
         }
         self.flush_shared(&mut state, id);
-        let mut pc = self.ir.number(&address);
+        let pc = self.ir.number(&address);
         let mut remaining = 1.0;
         for &(node, share) in likely {
             let path = self.side_path(
@@ -195,24 +197,21 @@ impl Emitter<'_> {
                 Edge::To(node),
                 graph[id].weight * share,
             );
-            let matches = self.ir.compare(pc, IntCC::Equal, leads_to(node).into());
+            let matches = self.ir.compare(pc, Relation::Equal, leads_to(node).into());
             remaining -= share;
             let rest = self.split(matches, path, share > remaining);
             if remaining < COLD_SHARE {
-                self.ir.builder.set_cold_block(rest);
+                self.ir.code.blocks[rest].is_cold = true;
             }
         }
-        if returns {
-            // A return reads the byte before its destination, and that could be a soft switch.
-            let page = self.ir.number(&address[8..]);
-            let at_switches = self.ir.compare(page, IntCC::Equal, (IO_START >> 8).into());
-            self.exit_if(at_switches, &mut state, id);
-            pc = self.ir.plus(pc, 1);
-            pc = self.ir.masked(pc, 0xFFFF);
-        } else if instruction.op == Op::JMP {
+        if instruction.op == Op::JMP {
             self.exit_if_astray(&mut state, id, &address);
         }
-        self.pass(after(state), &[pc], self.gates.look_up);
+        if returns {
+            self.return_to(after(state), pc, graph[id].is_paired);
+        } else {
+            self.look_up(after(state), pc);
+        }
         None
     }
 
@@ -251,12 +250,14 @@ impl Emitter<'_> {
     fn exit_if_astray(&mut self, state: &mut State, id: NodeId, target: &[Bit]) {
         if self.plan.graph[id].instruction.pc < IO_START && state.modes.meets(Modes::HIGH_ROM) {
             let (shows_rom, target) = (self.in_modes(Modes::HIGH_ROM), self.ir.number(target));
-            let in_rom = self.ir.builder.ins().imul(target, shows_rom.value);
-            let lands = self.ir.compare(
-                in_rom,
-                IntCC::UnsignedGreaterThanOrEqual,
-                i64::from(HIGH_START) * i64::from(Modes::HIGH_ROM.0),
-            );
+            let elsewhere = self.ir.code.constant(0);
+            let in_rom = self
+                .ir
+                .code
+                .add(Operation::Select([shows_rom.value, target, elsewhere]));
+            let lands = self
+                .ir
+                .compare(in_rom, Relation::NotBelow, HIGH_START.into());
             self.exit_if(lands, state, id);
         }
     }
@@ -324,21 +325,16 @@ impl Emitter<'_> {
         } else {
             (path, rest)
         };
-        // Cranelift lays out the second of the two next.
+        // The likelier must be second.
         let (value, then, otherwise) = if (otherwise == path) == path_is_likelier {
             (condition.value, then, otherwise)
         } else {
             (self.ir.negated(condition.value), otherwise, then)
         };
-        let builder = &mut self.ir.builder;
-        builder.ins().brif(value, then, &[], otherwise, &[]);
-        if builder
-            .current_block()
-            .is_some_and(|block| builder.func.layout.is_cold(block))
-        {
-            builder.set_cold_block(rest);
-        }
-        builder.switch_to_block(rest);
+        let code = &mut self.ir.code;
+        code.end(Ending::Branch(value, [then, otherwise]));
+        code.blocks[rest].is_cold = code.blocks[code.current()].is_cold;
+        self.ir.begin(rest);
         rest
     }
 
@@ -351,7 +347,10 @@ impl Emitter<'_> {
 
     /// Returns to the caller, with no register left stale.
     pub(super) fn stop_before(&mut self, state: State, node: NodeId) {
-        let pc = self.ir.integer(self.plan.graph[node].instruction.pc.into());
+        let pc = self
+            .ir
+            .code
+            .constant(self.plan.graph[node].instruction.pc.into());
         self.pass(state, &[pc], self.gates.finish);
     }
 }

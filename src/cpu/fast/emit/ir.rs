@@ -1,17 +1,12 @@
-//! Turns wiring and recorded arithmetic into Cranelift instructions, each at most once on any path.
+//! Turns wiring and recorded arithmetic into operations, each at most once on any path.
 
+use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
-
-use cranelift_codegen::entity::SecondaryMap;
-use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
-use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{
-    Block, InstBuilder, InstructionData, StackSlot, StackSlotData, StackSlotKind, Value,
-};
-use cranelift_frontend::FunctionBuilder;
+use smallvec::SmallVec;
 
 use super::bits::{self, Bit, SourceId};
 use super::values::{Logic, Source, Values};
+use crate::cpu::fast::code::{Block, Function, Operation, Operator, Relation, Value};
 
 /// Bits of one source that all move the same distance left.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -22,11 +17,22 @@ struct Field {
     mask: u64,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+type Fields = SmallVec<[Field; 2]>;
+
+#[derive(PartialEq, Eq, Hash)]
 enum Key {
-    BlockAddress,
     Source(SourceId),
-    Wiring(Vec<Field>, u64),
+    Wiring(Fields, u64),
+}
+
+/// A block's place in its tree.
+#[derive(Clone, Copy, Default)]
+struct Kinship {
+    /// The block whose values it may use, if it has one predecessor.
+    parent: Option<Block>,
+    has_children: bool,
+    /// The last path that it has been on.
+    path: u32,
 }
 
 /// A host value that is non-zero when a bit is set, or when it is clear.
@@ -36,16 +42,13 @@ pub(super) struct Condition {
     pub inverted: bool,
 }
 
-pub(super) struct Ir<'a> {
-    pub builder: FunctionBuilder<'a>,
+pub(super) struct Ir {
+    pub code: Function,
     pub values: Values,
-    /// For a block with one predecessor, a block whose values it may use.
-    parents: SecondaryMap<Block, Option<Block>>,
-    emitted: FxHashMap<Key, Vec<(Block, Value)>>,
-    block_address: Value,
-    /// Cranelift would spill a value that lasts the whole function, and reload it at every use. Loaded
-    /// afresh after each join, it stays in a register.
-    block_slot: Option<StackSlot>,
+    family: SecondaryMap<Block, Kinship>,
+    /// The number of the path that is being emitted.
+    path: u32,
+    emitted: FxHashMap<Key, SmallVec<[(Block, Value); 2]>>,
 }
 
 fn low_bits(count: usize) -> u64 {
@@ -61,8 +64,8 @@ fn shifted(value: u64, left: i64) -> u64 {
 }
 
 /// The fields that make up some bits, and what to exclusive-or them with.
-fn wiring(bits: &[Bit]) -> (Vec<Field>, u64) {
-    let (mut fields, mut flipped) = (Vec::<Field>::new(), 0);
+fn wiring(bits: &[Bit]) -> (Fields, u64) {
+    let (mut fields, mut flipped) = (Fields::new(), 0);
     for (position, bit) in bits.iter().enumerate() {
         flipped |= u64::from(bit.is_inverted()) << position;
         let (source, shift) = (bit.source(), position as i64 - bit.index() as i64);
@@ -82,81 +85,68 @@ fn wiring(bits: &[Bit]) -> (Vec<Field>, u64) {
     (fields, flipped)
 }
 
-impl<'a> Ir<'a> {
-    pub fn new(mut builder: FunctionBuilder<'a>, block_address: Value, reloads_it: bool) -> Self {
-        let block_slot = reloads_it.then(|| {
-            let slot = builder.create_sized_stack_slot(StackSlotData::new(
-                StackSlotKind::ExplicitSlot,
-                8,
-                3,
-            ));
-            builder.ins().stack_store(I64, block_address, slot, 0);
-            slot
-        });
+impl Ir {
+    pub fn new() -> Self {
         Self {
-            builder,
-            block_address,
-            block_slot,
+            code: Function::new(),
             values: Values::default(),
-            parents: SecondaryMap::new(),
+            family: SecondaryMap::new(),
+            path: 0,
             emitted: FxHashMap::default(),
         }
     }
 
     /// A block that is reached only through the current one.
     pub fn child_block(&mut self) -> Block {
-        let block = self.builder.create_block();
-        self.parents[block] = self.builder.current_block();
+        let block = self.code.new_block();
+        self.family[block].parent = Some(self.code.current());
+        self.family[self.code.current()].has_children = true;
         block
     }
 
-    /// The host address of the memory block.
-    pub fn block_address(&mut self) -> Value {
-        match self.block_slot {
-            Some(slot) => self.once(Key::BlockAddress, |ir| {
-                ir.builder.ins().stack_load(I64, I64, slot, 0)
-            }),
-            None => self.block_address,
+    /// Goes on in another block.
+    pub fn begin(&mut self, block: Block) {
+        let parent = self.family[block].parent;
+        if parent.is_none() || parent != self.code.order.last().copied() {
+            self.path += 1;
         }
-    }
-
-    pub fn integer(&mut self, value: i64) -> Value {
-        self.builder.ins().iconst(I64, value)
+        let mut ancestor = Some(block);
+        while let Some(kinship) = ancestor.map(|block| &mut self.family[block])
+            && kinship.path != self.path
+        {
+            (kinship.path, ancestor) = (self.path, kinship.parent);
+        }
+        self.code.begin(block);
     }
 
     pub fn plus(&mut self, value: Value, amount: i64) -> Value {
-        if amount == 0 {
-            value
-        } else {
-            self.builder.ins().iadd_imm_s(value, amount)
-        }
+        self.code.with_constant(Operator::Add, value, amount)
     }
 
     pub fn masked(&mut self, value: Value, mask: u64) -> Value {
-        self.builder.ins().band_imm_u(value, mask.cast_signed())
+        self.code
+            .with_constant(Operator::And, value, mask.cast_signed())
     }
 
-    pub fn compare(&mut self, value: Value, relation: IntCC, constant: i64) -> Condition {
+    pub fn compare(&mut self, value: Value, relation: Relation, constant: i64) -> Condition {
+        let constant = self.code.constant(constant);
+        self.compare_values(value, relation, constant)
+    }
+
+    pub fn compare_values(&mut self, left: Value, relation: Relation, right: Value) -> Condition {
         Condition {
-            value: self.builder.ins().icmp_imm_s(relation, value, constant),
+            value: self.code.add(Operation::Compare(relation, [left, right])),
             inverted: false,
         }
     }
 
     /// A value that is zero exactly when `value` isn't.
     pub fn negated(&mut self, value: Value) -> Value {
-        let graph = &self.builder.func.dfg;
-        match graph
-            .value_def(value)
-            .inst()
-            .map(|instruction| graph.insts[instruction])
-        {
-            Some(InstructionData::IntCompare {
-                cond,
-                args: [left, right],
-                ..
-            }) => self.builder.ins().icmp(cond.complement(), left, right),
-            _ => self.compare(value, IntCC::Equal, 0).value,
+        match self.code.values[value] {
+            Operation::Compare(relation, operands) => {
+                self.code.add(Operation::Compare(!relation, operands))
+            }
+            _ => self.compare(value, Relation::Equal, 0).value,
         }
     }
 
@@ -167,7 +157,7 @@ impl<'a> Ir<'a> {
         } else {
             (then, otherwise)
         };
-        self.builder.ins().select(value, then, otherwise)
+        self.code.add(Operation::Select([value, then, otherwise]))
     }
 
     /// The number that the bits spell.
@@ -184,7 +174,7 @@ impl<'a> Ir<'a> {
     fn assemble(&mut self, bits: &[Bit], needed: u64) -> Value {
         let (mut fields, flipped) = wiring(bits);
         if fields.is_empty() {
-            return self.integer(flipped.cast_signed());
+            return self.code.constant(flipped.cast_signed());
         }
         for field in &mut fields {
             if shifted(low_bits(self.values.width(field.source)), field.shift)
@@ -195,17 +185,19 @@ impl<'a> Ir<'a> {
                 field.mask = u64::MAX;
             }
         }
+        if let ([whole], 0) = (&fields[..], flipped)
+            && (whole.shift, whole.mask) == (0, u64::MAX)
+        {
+            return self.source(whole.source);
+        }
         self.once(Key::Wiring(fields.clone(), flipped), |ir| {
             let first = ir.field(fields[0]);
             let whole = fields[1..].iter().fold(first, |whole, &field| {
                 let part = ir.field(field);
-                ir.builder.ins().bor(whole, part)
+                ir.code.binary(Operator::Or, whole, part)
             });
-            if flipped == 0 {
-                whole
-            } else {
-                ir.builder.ins().bxor_imm_u(whole, flipped.cast_signed())
-            }
+            ir.code
+                .with_constant(Operator::Xor, whole, flipped.cast_signed())
         })
     }
 
@@ -217,39 +209,32 @@ impl<'a> Ir<'a> {
             mask,
         }: Field,
     ) -> Value {
-        let mut value = self.source(source);
-        if shift < 0 {
-            value = self.builder.ins().ushr_imm_u(value, -shift);
-        }
+        let value = self.source(source);
+        let mut value = self
+            .code
+            .with_constant(Operator::ShiftRight, value, (-shift).max(0));
         // Masking while the bits are at their lowest keeps the constant small.
         if mask != u64::MAX {
             value = self.masked(value, mask >> shift.max(0));
         }
-        if shift > 0 {
-            self.builder.ins().ishl_imm_u(value, shift)
-        } else {
-            value
-        }
+        self.code
+            .with_constant(Operator::ShiftLeft, value, shift.max(0))
     }
 
     fn once(&mut self, key: Key, emit: impl FnOnce(&mut Self) -> Value) -> Value {
-        let current = self.builder.current_block();
-        let reaches = |block| {
-            std::iter::successors(current, |&child| self.parents[child])
-                .any(|ancestor| ancestor == block)
-        };
-        if let Some(&(_, value)) = self
-            .emitted
-            .get(&key)
-            .and_then(|places| places.iter().rfind(|place| reaches(place.0)))
-        {
-            return value;
+        let (current, family) = (self.code.current(), &self.family);
+        if let Some(places) = self.emitted.get_mut(&key) {
+            // What a finished leaf has emitted is of no more use.
+            places.retain(|&mut (block, _)| block == current || family[block].has_children);
+            if let Some(&(_, value)) = places
+                .iter()
+                .rfind(|place| family[place.0].path == self.path)
+            {
+                return value;
+            }
         }
         let value = emit(self);
-        self.emitted
-            .entry(key)
-            .or_default()
-            .extend(current.map(|block| (block, value)));
+        self.emitted.entry(key).or_default().push((current, value));
         value
     }
 
@@ -278,22 +263,19 @@ impl<'a> Ir<'a> {
                 let total = self.source(sum);
                 let [left, right] = [left, right].map(|operand| {
                     let operand = self.number(&operand);
-                    self.builder.ins().bxor(total, operand)
+                    self.code.binary(Operator::Xor, total, operand)
                 });
-                self.builder.ins().band(left, right)
+                self.code.binary(Operator::And, left, right)
             }
             Source::Logic(operation, left, right) => {
                 let (left, right) = (self.number(&left), self.number(&right));
                 match operation {
-                    Logic::And => self.builder.ins().band(left, right),
-                    Logic::Or => self.builder.ins().bor(left, right),
-                    Logic::Xor => self.builder.ins().bxor(left, right),
+                    Logic::And => self.code.binary(Operator::And, left, right),
+                    Logic::Or => self.code.binary(Operator::Or, left, right),
+                    Logic::Xor => self.code.binary(Operator::Xor, left, right),
                 }
             }
-            Source::IsZero(value) => {
-                let is_zero = self.zero_test(&value, IntCC::Equal);
-                self.builder.ins().uextend(I64, is_zero)
-            }
+            Source::IsZero(value) => self.zero_test(&value, Relation::Equal),
             Source::Select {
                 condition,
                 then,
@@ -328,16 +310,16 @@ impl<'a> Ir<'a> {
             }
         }
         let total = terms[1..].iter().fold(terms[0], |total, &term| {
-            self.builder.ins().iadd(total, term)
+            self.code.binary(Operator::Add, total, term)
         });
         self.plus(total, constant)
     }
 
     /// A test of one bit, as a plain comparison where the bit came from one.
     pub fn condition(&mut self, bit: Bit) -> Condition {
-        let relation = |when_set: IntCC| {
+        let relation = |when_set: Relation| {
             if bit.is_inverted() {
-                when_set.complement()
+                !when_set
             } else {
                 when_set
             }
@@ -349,12 +331,12 @@ impl<'a> Ir<'a> {
             };
         }
         let value = if let Source::IsZero(value) = *self.values.get(bit.source()) {
-            self.zero_test(&value, relation(IntCC::Equal))
+            self.zero_test(&value, relation(Relation::Equal))
         } else if let Some((left, right)) = self
             .comparison(bit.source())
             .filter(|(left, _)| left.len() == bit.index())
         {
-            self.compare_bits(&left, relation(IntCC::UnsignedGreaterThanOrEqual), &right)
+            self.compare_bits(&left, relation(Relation::NotBelow), &right)
         } else {
             let value = self.source(bit.source());
             let alone = self.values.width(bit.source()) == 1;
@@ -374,7 +356,7 @@ impl<'a> Ir<'a> {
         }
     }
 
-    fn zero_test(&mut self, value: &[Bit; 8], relation: IntCC) -> Value {
+    fn zero_test(&mut self, value: &[Bit; 8], relation: Relation) -> Value {
         let id = value[0].source();
         let is_difference = id != 0 && *value == bits::slice(id, 0, 8);
         match is_difference
@@ -400,8 +382,8 @@ impl<'a> Ir<'a> {
         Some((left.clone(), right.iter().map(|&bit| !bit).collect()))
     }
 
-    fn compare_bits(&mut self, left: &[Bit], relation: IntCC, right: &[Bit]) -> Value {
+    fn compare_bits(&mut self, left: &[Bit], relation: Relation, right: &[Bit]) -> Value {
         let (left, right) = (self.number(left), self.number(right));
-        self.builder.ins().icmp(relation, left, right)
+        self.compare_values(left, relation, right).value
     }
 }

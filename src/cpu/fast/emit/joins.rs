@@ -1,7 +1,5 @@
 //! Where paths meet: which cells each passes on in host registers, and how they are packed.
 
-use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, Value};
 use itertools::Itertools;
 
 use super::Emitter;
@@ -9,6 +7,7 @@ use super::bits;
 use super::state::{Held, State};
 use super::values::Source;
 use crate::cpu::fast::cell::Cell;
+use crate::cpu::fast::code::{Block, Hint};
 use crate::cpu::fast::plan::{Loop, NodeId};
 use crate::cpu::modes::Modes;
 
@@ -39,7 +38,11 @@ impl<'a> Emitter<'a> {
         words
     }
 
-    pub(super) fn jump_to_join(&mut self, mut state: State, node: NodeId) {
+    pub(super) fn jump_to_join(&mut self, state: State, node: NodeId) {
+        self.jump_with_hint(state, node, Hint::None);
+    }
+
+    pub(super) fn jump_with_hint(&mut self, mut state: State, node: NodeId, hint: Hint) {
         let refused = state.modes.without(self.plan.graph.accepted_modes(node));
         self.require_modes(&mut state, refused, node, None);
         self.verify_all(&mut state, node, self.unchanging_loop(node));
@@ -66,26 +69,26 @@ impl<'a> Emitter<'a> {
                 .collect_vec();
             arguments.push(self.ir.number(&bits));
         }
-        self.ir.builder.ins().jump(
-            join.block,
-            &arguments.into_iter().map(BlockArg::Value).collect_vec(),
-        );
-    }
-
-    pub(super) fn parameter(&mut self, block: Block, lane: Option<usize>) -> Value {
-        let value = self.ir.builder.append_block_param(block, I64);
-        self.lanes[value] = lane.map(|lane| lane as u8);
-        value
+        self.ir.code.jump(join.block, &arguments, hint);
     }
 
     /// Gives a block parameters for the stack pointer, the budget and the words. Returns the state that they make.
-    pub(super) fn arrival(&mut self, block: Block, words: &[Vec<Cell>], is_dirty: impl Fn(Cell) -> bool) -> State {
-        let [stack_pointer, budget] = [1, 0].map(|lane| self.parameter(block, Some(lane)));
+    pub(super) fn arrival(
+        &mut self,
+        block: Block,
+        words: &[Vec<Cell>],
+        is_dirty: impl Fn(Cell) -> bool,
+    ) -> State {
+        let [stack_pointer, budget] =
+            [1, 0].map(|lane| self.ir.code.add_parameter(block, Some(lane)));
         let mut state = State::new(stack_pointer, budget, 0, Modes::NONE);
         let mut other_lanes = 2 + Cell::RESIDENT.len()..;
         for word in words {
             let own = Cell::RESIDENT.iter().position(|&cell| *word == [cell]);
-            let value = self.parameter(block, own.map(|place| 2 + place).or_else(|| other_lanes.next()));
+            let value = self.ir.code.add_parameter(
+                block,
+                own.map(|place| 2 + place).or_else(|| other_lanes.next()),
+            );
             let source = self.ir.values.add_source(Source::Host(
                 value,
                 word.iter().map(|cell| cell.width()).sum(),
@@ -103,7 +106,7 @@ impl<'a> Emitter<'a> {
 
     /// Makes a join block's block, and queues its code.
     fn open_join(&mut self, node: NodeId, words: &[Vec<Cell>], spent: i64) -> JoinBlock {
-        let (block, packed) = (self.ir.builder.create_block(), self.packing_loop(node));
+        let (block, packed) = (self.ir.code.new_block(), self.packing_loop(node));
         let mut state = self.arrival(block, words, |cell| stays_held(packed, cell));
         (state.spent, state.modes) = (spent, self.plan.graph.accepted_modes(node));
         state.verified = self.unchanging_loop(node);

@@ -1,4 +1,4 @@
-//! From a plan to one Cranelift function.
+//! From a plan to one function.
 //!
 //! Each path is executed symbolically, from one join block to the next: `state` holds what is known of
 //! the registers and page zero, as `bits` of recorded `values`, and `ir` emits only what is needed.
@@ -7,6 +7,7 @@ mod access;
 mod address;
 mod bits;
 mod bus;
+mod calls;
 mod flow;
 mod gates;
 mod if_conversion;
@@ -21,16 +22,9 @@ mod verify;
 
 use std::collections::BTreeMap;
 
-use cranelift_codegen::entity::SecondaryMap;
-use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{
-    AbiParam, Block, BlockCall, Function, SigRef, Value,
-};
-use cranelift_codegen::isa::TargetFrontendConfig;
-use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
-
 use super::backend::Linkage;
 use super::plan::{Edge, NodeId, Plan};
+use crate::cpu::fast::code::{Block, Function};
 use gates::Gates;
 use ir::Ir;
 use joins::JoinBlock;
@@ -48,62 +42,43 @@ enum Task {
 struct Emitter<'a> {
     plan: &'a Plan,
     linkage: Linkage<'a>,
-    call_signature: Option<SigRef>,
     /// The stores and calls emitted so far.
     effects: usize,
-    ir: Ir<'a>,
+    ir: Ir,
     gates: Gates,
     joins: Vec<Option<JoinBlock>>,
-    lanes: Lanes,
     /// Blocks to emit, by weight and then by number.
     queue: BTreeMap<(u64, Block), (State, Task)>,
 }
 
-/// For each parameter of a join block, a number below 13. Those with one number tend to carry the same value.
-pub(super) type Lanes = SecondaryMap<Value, Option<u8>>;
-
-/// Fills in a `backend::Function`. `for_cranelift` shapes it for Cranelift's register allocator.
-pub(super) fn function(
-    plan: &Plan,
-    linkage: Linkage,
-    function: &mut Function,
-    target: TargetFrontendConfig,
-    for_cranelift: bool,
-) -> Lanes {
-    function.signature.params = vec![AbiParam::new(I64); 2];
-    let mut context = FunctionBuilderContext::new();
-    let mut builder = FunctionBuilder::new(function, &mut context);
-    let [start, look_up, finish] = [(); 3].map(|()| builder.create_block());
-    let [block, entry] = [(); 2].map(|()| builder.append_block_param(start, I64));
-    builder.switch_to_block(start);
+/// The code of a `backend::Callable`.
+pub(super) fn function(plan: &Plan, linkage: Linkage) -> Function {
+    let (graph, mut ir) = (&plan.graph, Ir::new());
     let mut emitter = Emitter {
         plan,
         linkage,
-        call_signature: None,
         effects: 0,
-        ir: Ir::new(builder, block, for_cranelift),
-        gates: Gates { look_up, finish },
-        joins: vec![None; plan.graph.nodes.len()],
-        lanes: Lanes::new(),
+        gates: Gates::new(&mut ir.code),
+        ir,
+        joins: vec![None; graph.nodes.len()],
         queue: BTreeMap::new(),
     };
-    for (block, state, node) in emitter.emit_gates(entry) {
+    let (entering, blocks) = emitter.emit_gates();
+    for (block, &node) in blocks.into_iter().zip(&graph.entries) {
         // Laid out among the hot code, it would cut the paths that fall into its join block.
-        emitter.ir.builder.set_cold_block(block);
-        emitter.ir.builder.switch_to_block(block);
-        emitter.jump_to_join(state, node);
+        emitter.ir.code.blocks[block].is_cold = true;
+        emitter.ir.begin(block);
+        emitter.enter(entering.clone(), node);
         emitter.emit_queued();
     }
-    emitter.ir.builder.seal_all_blocks();
-    emitter.ir.builder.finalize(target);
-    emitter.lanes
+    emitter.ir.code
 }
 
 impl Emitter<'_> {
     /// A weight of 0 means that the block is cold.
     fn queue(&mut self, block: Block, weight: f32, state: State, task: Task) {
         if weight == 0.0 {
-            self.ir.builder.set_cold_block(block);
+            self.ir.code.blocks[block].is_cold = true;
         }
         self.queue.insert((weight as u64, block), (state, task));
     }
@@ -115,7 +90,7 @@ impl Emitter<'_> {
     /// Hottest first, so that hot paths get to set the terms at joins.
     fn emit_queued(&mut self) {
         while let Some(((_, block), (state, task))) = self.queue.pop_last() {
-            self.ir.builder.switch_to_block(block);
+            self.ir.begin(block);
             match task {
                 Task::Node(node) => self.run_from(state, node),
                 Task::Follow(edge) => self.follow(state, edge),
@@ -124,14 +99,4 @@ impl Emitter<'_> {
             }
         }
     }
-}
-
-/// Where a block may lead.
-pub(super) fn exits(function: &Function, block: Block) -> &[BlockCall] {
-    let dfg = &function.dfg;
-    let last = function
-        .layout
-        .last_inst(block)
-        .expect("a block has an end");
-    dfg.insts[last].branch_destination(&dfg.jump_tables, &dfg.exception_tables)
 }

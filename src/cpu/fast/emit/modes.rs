@@ -3,14 +3,13 @@
 use std::mem::offset_of;
 use std::sync::LazyLock;
 
-use cranelift_codegen::ir::Value;
-
 use super::Emitter;
 use super::bits::{self, Bit, Byte};
 use super::ir::Condition;
 use super::state::State;
 use super::values::Source;
 use crate::cpu::decimal;
+use crate::cpu::fast::code::Value;
 use crate::cpu::memory::Block;
 use crate::cpu::modes::Modes;
 

@@ -3,14 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use cranelift_codegen::ir::Value;
-use cranelift_codegen::ir::condcodes::IntCC;
-
 use super::Emitter;
 use super::address::{Address, Bounded};
 use super::bits::{Bit, Byte};
 use super::state::State;
 use super::values::Source;
+use crate::cpu::fast::code::{Relation, Value};
 use crate::cpu::fast::plan::NodeId;
 
 const PAGE: i32 = 0x100;
@@ -108,18 +106,16 @@ impl Emitter<'_> {
         let (mut lowest, mut highest) = state.stack.in_page.clone().into_inner();
         if *offsets.start() < lowest {
             lowest = offsets.start() - slack;
-            let too_low =
-                self.ir
-                    .compare(state.stack.base, IntCC::SignedLessThan, (-lowest).into());
+            let too_low = self
+                .ir
+                .compare(state.stack.base, Relation::Less, (-lowest).into());
             self.exit_if(too_low, state, node);
         }
         if *offsets.end() > highest {
             highest = *offsets.end();
-            let too_high = self.ir.compare(
-                state.stack.base,
-                IntCC::SignedGreaterThan,
-                (0xFF - highest).into(),
-            );
+            let too_high =
+                self.ir
+                    .compare(state.stack.base, Relation::Greater, (0xFF - highest).into());
             self.exit_if(too_high, state, node);
         }
         state.stack.in_page = lowest..=highest;

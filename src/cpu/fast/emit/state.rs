@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use cranelift_codegen::ir::{Block, Value};
-
 use super::Emitter;
 use super::bits::{self, Bit, Byte};
 use super::joins::stays_held;
 use super::stack::Stack;
 use crate::cpu::fast::cell::Cell;
+use crate::cpu::fast::code::{Block, Value};
 use crate::cpu::fast::plan::NodeId;
 use crate::cpu::flag;
 use crate::cpu::modes::Modes;
@@ -127,7 +126,9 @@ impl Emitter<'_> {
     /// Before paths part at `node`, stores once what each of them would have to.
     pub(super) fn flush_shared(&mut self, state: &mut State, node: NodeId) {
         let (live, packed) = (self.plan.live[node], self.packing_loop(node));
-        self.flush(state, |cell| live.contains(cell) && !stays_held(packed, cell));
+        self.flush(state, |cell| {
+            live.contains(cell) && !stays_held(packed, cell)
+        });
     }
 
     /// Makes `budget` the cycles left, plus `spent`.

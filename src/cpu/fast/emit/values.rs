@@ -2,9 +2,8 @@
 //!
 //! Only what is finally stored, tested or passed on gets emitted, so unused flags cost nothing.
 
-use cranelift_codegen::ir::Value;
-
 use super::bits::{self, Bit, Byte, SourceId};
+use crate::cpu::fast::code::Value;
 
 /// A sum's operands leave room for its carry in a host register.
 const MAX_SUM_WIDTH: usize = 56;

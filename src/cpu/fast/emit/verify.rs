@@ -1,11 +1,10 @@
 //! Code in RAM checks its own bytes as it runs, so a translation suits any machine at any time.
 
-use cranelift_codegen::ir::InstBuilder;
 use itertools::Itertools;
 
 use super::Emitter;
-use super::ir::Condition;
 use super::state::State;
+use crate::cpu::fast::code::Relation;
 use crate::cpu::fast::plan::{Flow, NodeId};
 
 /// Instructions checked together.
@@ -67,32 +66,26 @@ impl Emitter<'_> {
             Some(variant) => self.variant_path(state, node, variant),
             None => self.exit_path(state, node),
         };
-        let mut differences = None;
         // No load spans a rewritten byte, which would make the host wait for the store.
-        for stretch in bytes.chunk_by(|one, next| one.0 + 1 == next.0) {
-            let size = 1 << stretch.len().min(8).ilog2();
-            for start in (0..stretch.len())
-                .step_by(size)
-                .map(|start| start.min(stretch.len() - size))
-            {
-                let expected = stretch[start..][..size]
+        for mut stretch in bytes.chunk_by(|one, next| one.0 + 1 == next.0) {
+            let whole = stretch;
+            while !stretch.is_empty() {
+                // The last load may go over bytes that have been checked already.
+                let size = stretch
+                    .len()
+                    .next_power_of_two()
+                    .min(8)
+                    .min(1 << whole.len().ilog2());
+                let part = stretch.get(..size).unwrap_or(&whole[whole.len() - size..]);
+                let expected = part
                     .iter()
                     .rfold(0, |value, &(_, byte)| value << 8 | i64::from(byte));
-                let found = self.load(self.in_block(stretch[start].0.into()), size);
-                let here = self.ir.builder.ins().bxor_imm_u(found, expected);
-                differences = Some(
-                    differences.map_or(here, |before| self.ir.builder.ins().bor(before, here)),
-                );
+                let found = self.load(self.in_block(part[0].0.into()), size);
+                let differs = self.ir.compare(found, Relation::NotEqual, expected);
+                self.divert(differs, mismatch);
+                stretch = &stretch[size.min(stretch.len())..];
             }
         }
-        let value = differences.expect("there are bytes to check");
-        self.divert(
-            Condition {
-                value,
-                inverted: false,
-            },
-            mismatch,
-        );
         state.verified.extend(run);
     }
 

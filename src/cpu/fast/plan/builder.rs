@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use itertools::Itertools;
 
-use super::graph::{Edge, Flow, Graph, Node, NodeId};
+use super::graph::{Edge, Flow, Graph, Link, Node, NodeId};
 use super::inlining::Inliner;
 use super::program::{Program, Step};
 use super::unrolling::{self, CountedLoop};
@@ -21,6 +21,9 @@ const MAX_COPIED: usize = 3000;
 /// before it looks the address up.
 const MAX_LIKELY: usize = 6;
 const MIN_LIKELY_SHARE: f32 = 0.03;
+
+/// In instructions.
+const ENTRY_SPACING: usize = 100;
 
 type CopyId = usize;
 const ORIGINAL: CopyId = 0;
@@ -93,6 +96,7 @@ pub(super) fn build(program: &Program) -> Graph {
             builder.enter_at(step.instruction.pc);
         }
     }
+    builder.enter_long_runs();
     let entries = builder
         .entries
         .iter()
@@ -137,10 +141,32 @@ impl<'a> Builder<'a> {
         points
     }
 
-    fn add_entry(&mut self, pc: u16) {
-        if self.edge(ORIGINAL, pc).node().is_some() {
-            self.entries.insert(pc);
+    /// After a cycle limit the reference core runs on to an entry, so there must always be one near.
+    fn enter_long_runs(&mut self) {
+        let mut since_entry = 0;
+        for &Step { instruction, .. } in &self.program.steps {
+            since_entry = if self.entries.contains(&instruction.pc) {
+                0
+            } else {
+                since_entry + 1
+            };
+            // The values in host registers are mostly stored before a branch in any case.
+            let most = if instruction.is_branch() {
+                ENTRY_SPACING
+            } else {
+                2 * ENTRY_SPACING
+            };
+            if since_entry >= most && self.ids.contains_key(&(ORIGINAL, instruction.pc, None)) {
+                self.entries.insert(instruction.pc);
+                since_entry = 0;
+            }
         }
+    }
+
+    fn add_entry(&mut self, pc: u16) -> Option<NodeId> {
+        let node = self.edge(ORIGINAL, pc).node()?;
+        self.entries.insert(pc);
+        Some(node)
     }
 
     /// Adds an entry, and all the nodes that it leads to.
@@ -151,7 +177,7 @@ impl<'a> Builder<'a> {
 
     fn complete(&mut self) {
         while let Some((node, copy, step)) = self.pending.pop() {
-            self.graph.nodes[node].flow = self.flow(copy, step);
+            self.graph.nodes[node].flow = self.flow(node, copy, step);
         }
     }
 
@@ -201,6 +227,8 @@ impl<'a> Builder<'a> {
             weight,
             variant,
             if_conversion: None,
+            link: Link::None,
+            is_paired: false,
         });
         self.pending.push((node, copy, step));
         self.copied += usize::from(copy != ORIGINAL);
@@ -216,12 +244,12 @@ impl<'a> Builder<'a> {
         self.copies.len() - 1
     }
 
-    fn flow(&mut self, copy: CopyId, step: Step<'a>) -> Flow {
+    fn flow(&mut self, node: NodeId, copy: CopyId, step: Step<'a>) -> Flow {
         let instruction = step.instruction;
         let share = self.copies[copy].share;
         let may_copy = self.copied < MAX_COPIED;
         if instruction.has_computed_target() {
-            self.computed_flow(copy, step)
+            self.computed_flow(node, copy, step)
         } else if instruction.is_branch() {
             self.branch_flow(copy, step)
         } else if let Some(callee) = step.callee() {
@@ -236,6 +264,9 @@ impl<'a> Builder<'a> {
                     share,
                 )
             } else {
+                if let Some(returns_to) = self.add_entry(instruction.end()) {
+                    self.graph.nodes[node].link = Link::Call { returns_to };
+                }
                 ORIGINAL
             };
             Flow::Next(self.edge(copy, callee))
@@ -306,7 +337,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn computed_flow(&mut self, copy: CopyId, step: Step) -> Flow {
+    fn computed_flow(&mut self, node: NodeId, copy: CopyId, step: Step) -> Flow {
         if let Copy {
             kind: Kind::Call { returns_to },
             parent,
@@ -321,6 +352,9 @@ impl<'a> Builder<'a> {
                     .into_iter()
                     .collect(),
             );
+        }
+        if step.instruction.op == Op::RTS {
+            self.graph.nodes[node].link = Link::Return;
         }
         // Calls that are inlined don't return through the original.
         let mut targets = step.targets().to_vec();

@@ -45,6 +45,14 @@ pub(in crate::cpu::fast) struct IfConversion {
     pub join: NodeId,
 }
 
+/// A node's part in a call that isn't inlined.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::cpu::fast) enum Link {
+    None,
+    Call { returns_to: NodeId },
+    Return,
+}
+
 #[derive(Clone, Debug)]
 pub(in crate::cpu::fast) struct Node {
     pub instruction: Instruction,
@@ -54,6 +62,9 @@ pub(in crate::cpu::fast) struct Node {
     /// What else has been seen at its address, to try if it is not there now.
     pub variant: Option<NodeId>,
     pub if_conversion: Option<IfConversion>,
+    pub link: Link,
+    /// It is a call or a return that the host makes as its own.
+    pub is_paired: bool,
 }
 
 impl Node {
@@ -78,6 +89,14 @@ impl Node {
             .into_iter()
             .flatten()
             .chain(likely.iter().map(|&(node, share)| (Edge::To(node), share)))
+    }
+
+    /// Where it expects to be returned to, if it is a paired call.
+    pub fn landing(&self) -> Option<NodeId> {
+        match self.link {
+            Link::Call { returns_to } if self.is_paired => Some(returns_to),
+            _ => None,
+        }
     }
 
     pub fn successors(&self) -> impl Iterator<Item = NodeId> {
@@ -178,7 +197,7 @@ impl Graph {
 }
 
 /// The nodes that can be reached from `roots`, each after its successors except along a cycle.
-pub(super) fn postorder(
+pub(in crate::cpu::fast) fn postorder(
     size: usize,
     roots: impl Iterator<Item = NodeId>,
     successors: impl Fn(NodeId) -> Vec<NodeId>,

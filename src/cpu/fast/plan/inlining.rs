@@ -10,9 +10,9 @@ use crate::cpu::fast::instruction::Op;
 const MAX_SIZE: usize = 120;
 const MAX_DEPTH: usize = 4;
 /// A copy must be expected to run this often for each instruction in it.
-const CALLS_PER_INSTRUCTION_COPIED: f32 = 15_000.0;
+const CALLS_PER_INSTRUCTION_COPIED: f32 = 8000.0;
 /// And this often, as a share of all instructions: however long the run, copies crowd the host's caches.
-const SHARE_PER_INSTRUCTION_COPIED: f32 = 1e-4;
+const SHARE_PER_INSTRUCTION_COPIED: f32 = 4e-5;
 
 pub(super) struct Inliner<'a> {
     program: &'a Program<'a>,

@@ -6,11 +6,12 @@ mod if_conversion;
 mod inlining;
 mod liveness;
 mod loops;
+mod pairing;
 mod program;
 mod unrolling;
 mod words;
 
-pub(super) use graph::{Edge, Flow, Graph, IfConversion, NodeId};
+pub(super) use graph::{Edge, Flow, Graph, IfConversion, NodeId, postorder};
 pub(super) use loops::Loop;
 
 use super::cell::RegisterSet;
@@ -49,6 +50,7 @@ impl Plan {
     pub fn new(profile: &Profile, sites: &[&Site], future: f64, stops: &Stops) -> Self {
         let program = Program::new(profile, sites, future, stops);
         let mut graph = builder::build(&program);
+        pairing::mark(&mut graph);
         let mut assumed = AddressSet::default();
         let in_ram = graph
             .nodes
@@ -86,6 +88,7 @@ impl Plan {
             .iter()
             .filter(|node| node.if_conversion.is_some())
             .count() as u64;
+        statistics.paired_calls += nodes.iter().filter_map(|node| node.landing()).count() as u64;
         statistics.packed_loops += self.loops.len() as u64;
         statistics.polling_loops += (0..nodes.len())
             .filter_map(|node| self.graph.polling_branch(node))
@@ -105,10 +108,10 @@ fn joins_and_checks(graph: &Graph) -> (Vec<bool>, Vec<bool>) {
     // The most cycles from a node to the next check, once its successors are all known.
     let mut unchecked: Vec<Option<i64>> = vec![None; size];
     graph.entries.iter().for_each(|&entry| arrivals[entry] = 2);
-    for node in graph::postorder(size, graph.entries.iter().copied(), successors) {
+    for node in postorder(size, graph.entries.iter().copied(), successors) {
         let mut longest = 0;
         for next in successors(node) {
-            arrivals[next] += 1;
+            arrivals[next] += 1 + usize::from(graph[node].is_paired);
             match unchecked[next] {
                 Some(cycles) if cycles < UNCHECKED_CYCLES && !checks[next] => {
                     longest = longest.max(cycles)

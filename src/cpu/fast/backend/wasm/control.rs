@@ -10,16 +10,15 @@
 //! end
 //! ```
 
-use cranelift_codegen::ir::{self, Block, BlockCall, InstructionData, Opcode};
-use wasm_encoder::{BlockType, BranchHint, InstructionSink};
+use wasm_encoder::{BlockType, BranchHint, InstructionSink, ValType};
 
-use super::Failure;
-use super::locals::Locals;
+use super::locals::{Locals, SELECTOR};
 use super::shape::Shape;
-use crate::cpu::fast::emit::exits;
+use crate::cpu::fast::code::{Block, Ending, Function, Uses, Value};
 
 pub struct Lowering<'a> {
-    pub function: &'a ir::Function,
+    pub function: &'a Function,
+    uses: &'a Uses,
     pub locals: Locals,
     shape: Shape,
     body: wasm_encoder::Function,
@@ -31,15 +30,13 @@ pub struct Lowering<'a> {
 }
 
 /// The function's body, and the branches in it that are seldom taken.
-pub fn lower(
-    function: &ir::Function,
-) -> Result<(wasm_encoder::Function, Vec<BranchHint>), Failure> {
-    let shape = Shape::new(function);
-    let locals = Locals::new(function, &shape);
-    let declared = locals.types[function.signature.params.len()..].to_vec();
-    let body = wasm_encoder::Function::new_with_locals_types(declared);
+pub fn lower(function: &Function) -> (wasm_encoder::Function, Vec<BranchHint>) {
+    let (shape, uses) = (Shape::new(function), &function.uses());
+    let locals = Locals::new(function, uses, &shape);
+    let body = wasm_encoder::Function::new([(1, ValType::I32), (locals.count, ValType::I64)]);
     let mut lowering = Lowering {
         function,
+        uses,
         locals,
         shape,
         body,
@@ -47,8 +44,8 @@ pub fn lower(
         tree: 0,
         depth: 0,
     };
-    lowering.trees()?;
-    Ok((lowering.body, lowering.unlikely))
+    lowering.trees();
+    (lowering.body, lowering.unlikely)
 }
 
 impl Lowering<'_> {
@@ -56,15 +53,15 @@ impl Lowering<'_> {
         self.body.instructions()
     }
 
-    fn trees(&mut self) -> Result<(), Failure> {
-        let (roots, selector) = (self.shape.roots.clone(), self.locals.selector);
+    fn trees(&mut self) {
+        let roots = self.shape.roots.clone();
         self.code().loop_(BlockType::Empty);
         for _ in &roots {
             self.code().block(BlockType::Empty);
         }
         // The selector starts at 0, which leads to the function's first block.
         let table = [&[0], &self.shape.revisited[..]].concat();
-        self.code().local_get(selector).br_table(table, 0);
+        self.code().local_get(SELECTOR).br_table(table, 0);
         for (number, root) in (0..).zip(roots) {
             let repeats = self.shape.repeats[number as usize];
             (self.tree, self.depth) = (number, repeats.into());
@@ -72,47 +69,36 @@ impl Lowering<'_> {
             if repeats {
                 self.code().loop_(BlockType::Empty);
             }
-            self.blocks_from(Some(root))?;
+            self.blocks_from(Some(root));
             if repeats {
                 self.code().end();
             }
         }
         self.code().end().unreachable().end();
-        Ok(())
     }
 
     /// Writes a block and all that hangs from it. Control never runs off the end of that code.
-    fn blocks_from(&mut self, mut next: Option<Block>) -> Result<(), Failure> {
+    fn blocks_from(&mut self, mut next: Option<Block>) {
         let function = self.function;
         while let Some(block) = next.take() {
-            for instruction in function.layout.block_insts(block) {
-                match function.dfg.insts[instruction] {
-                    InstructionData::Jump { destination, .. } => next = self.follow(destination),
-                    InstructionData::Brif { arg, blocks, .. } => next = self.branch(arg, blocks)?,
-                    InstructionData::BranchTable { arg, .. } => {
-                        self.table(arg, exits(function, block))?
-                    }
-                    data if data.opcode() == Opcode::Return => {
-                        self.push_all(function.dfg.inst_args(instruction).iter().copied());
-                        self.code().return_();
-                    }
-                    _ => self.operation(instruction)?,
-                }
+            for value in function.operations(block, self.uses) {
+                self.operation(value);
+            }
+            match &function.blocks[block].ending {
+                Ending::Trap => _ = self.code().unreachable(),
+                Ending::Return => _ = self.code().return_(),
+                Ending::Jump { to, .. } => next = self.follow(*to, function.ending_operands(block)),
+                Ending::Branch(condition, sides) => next = self.branch(*condition, *sides),
+                Ending::Table(number, cases) => self.table(*number, cases),
             }
         }
-        Ok(())
     }
 
     /// Nests the smaller side, which keeps the depth small, and returns the block that follows.
-    fn branch(
-        &mut self,
-        condition: ir::Value,
-        sides: [BlockCall; 2],
-    ) -> Result<Option<Block>, Failure> {
-        let blocks = sides.map(|side| side.block(&self.function.dfg.value_lists));
-        let nested = usize::from(self.shape.size[blocks[1]] < self.shape.size[blocks[0]]);
+    fn branch(&mut self, condition: Value, sides: [Block; 2]) -> Option<Block> {
+        let nested = usize::from(self.shape.size[sides[1]] < self.shape.size[sides[0]]);
         self.push_test(condition, nested == 0);
-        let cold = blocks.map(|block| self.function.layout.is_cold(block));
+        let cold = sides.map(|block| self.function.blocks[block].is_cold);
         if cold[0] != cold[1] {
             self.unlikely.push(BranchHint {
                 branch_func_offset: self.body.byte_len() as u32,
@@ -121,25 +107,24 @@ impl Lowering<'_> {
         }
         self.code().if_(BlockType::Empty);
         self.depth += 1;
-        let inner = self.follow(sides[nested]);
-        self.blocks_from(inner)?;
+        let inner = self.follow(sides[nested], &[]);
+        self.blocks_from(inner);
         self.close();
-        Ok(self.follow(sides[1 - nested]))
+        self.follow(sides[1 - nested], &[])
     }
 
-    /// The default comes first among the `cases`.
-    fn table(&mut self, index: ir::Value, cases: &[BlockCall]) -> Result<(), Failure> {
+    fn table(&mut self, number: Value, cases: &[Block]) {
         for _ in cases {
             self.code().block(BlockType::Empty);
             self.depth += 1;
         }
-        self.push_narrow(index);
-        self.code().br_table(1..cases.len() as u32, 0);
-        cases.iter().try_for_each(|&case| {
+        self.push_narrow(number);
+        self.code().br_table(0..cases.len() as u32, 0);
+        for &case in cases {
             self.close();
-            let block = self.follow(case);
-            self.blocks_from(block)
-        })
+            let block = self.follow(case, &[]);
+            self.blocks_from(block);
+        }
     }
 
     fn close(&mut self) {
@@ -148,26 +133,20 @@ impl Lowering<'_> {
     }
 
     /// Jumps to a root. Any other block is returned, to be written next.
-    fn follow(&mut self, exit: BlockCall) -> Option<Block> {
-        let dfg = &self.function.dfg;
-        let block = exit.block(&dfg.value_lists);
+    fn follow(&mut self, block: Block, arguments: &[Value]) -> Option<Block> {
         let Some(root) = self.shape.root_number(block) else {
             return Some(block);
         };
         // All are read before any is written, since they share locals.
-        self.push_all(
-            exit.args(&dfg.value_lists)
-                .filter_map(|argument| argument.as_value()),
-        );
-        for &parameter in dfg.block_params(block).iter().rev() {
+        self.push_all(arguments);
+        for parameter in self.function.parameters(block).rev() {
             self.set(parameter);
         }
         let outermost = if root >= self.tree {
             root
         } else {
             let place = self.shape.revisited.partition_point(|&other| other < root);
-            let selector = self.locals.selector;
-            self.code().i32_const(place as i32 + 1).local_set(selector);
+            self.code().i32_const(place as i32 + 1).local_set(SELECTOR);
             self.shape.roots.len() as u32
         };
         let label = self.depth + outermost - self.tree - 1;

@@ -10,8 +10,6 @@ mod shape;
 
 use std::sync::Mutex;
 
-use cranelift_codegen::ir::{self, AbiParam, Signature, Type};
-use cranelift_codegen::isa::{CallConv, TargetFrontendConfig};
 use js_sys::{Array, Object, Reflect, Uint8Array, WebAssembly};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_encoder::{
@@ -19,15 +17,13 @@ use wasm_encoder::{
     MemoryType, Module, RefType, TableType, TypeSection, ValType,
 };
 
-use super::{Failure, Function, Linkage};
+use super::{Callable, Failure, Linkage};
+use crate::cpu::fast::code::{ARGUMENTS, Function};
 use crate::cpu::fast::emit;
 use crate::cpu::fast::plan::Plan;
 
-const TARGET: TargetFrontendConfig = TargetFrontendConfig {
-    default_call_conv: CallConv::SystemV,
-    pointer_width: target_lexicon::PointerWidth::U64,
-    page_size_align_log2: 16,
-};
+/// The type of what the function calls. Its own is 0.
+const CALL_TYPE: u32 = 1;
 
 /// Slots of the table whose functions have been dropped.
 static FREE_SLOTS: Mutex<Vec<u32>> = Mutex::new(Vec::new());
@@ -38,18 +34,17 @@ pub struct Compiled {
 
 impl Compiled {
     pub(in crate::cpu::fast) fn new(plan: &Plan, linkage: Linkage) -> Result<Self, Failure> {
-        let mut function = ir::Function::new();
-        emit::function(plan, linkage, &mut function, TARGET, false);
-        let slot = install(&module(&function)?).map_err(|error| format!("{error:?}"))?;
+        let function = emit::function(plan, linkage);
+        let slot = install(&module(&function)).map_err(|error| format!("{error:?}"))?;
         Ok(Self { slot })
     }
 
     /// Valid for as long as `self` is.
     #[inline(always)]
-    pub fn function(&self) -> Function {
+    pub fn function(&self) -> Callable {
         // SAFETY: here a function pointer is an index into the table, and the engine checks the
         // signature at each call. The slot is never 0, which the linker keeps for null.
-        unsafe { std::mem::transmute::<usize, Function>(self.slot as usize) }
+        unsafe { std::mem::transmute::<usize, Callable>(self.slot as usize) }
     }
 }
 
@@ -63,29 +58,12 @@ impl Drop for Compiled {
     }
 }
 
-/// Narrower integers are held zero-extended.
-fn value_type(ty: Type) -> ValType {
-    if ty.bits() == 64 {
-        ValType::I64
-    } else {
-        ValType::I32
-    }
-}
-
-/// Type 0 is the function's own, and the signatures that it calls follow in order.
-fn module(function: &ir::Function) -> Result<Vec<u8>, Failure> {
+fn module(function: &Function) -> Vec<u8> {
     let mut types = TypeSection::new();
-    let of = |parameter: &AbiParam| value_type(parameter.value_type);
-    for Signature {
-        params, returns, ..
-    } in [&function.signature]
-        .into_iter()
-        .chain(function.dfg.signatures.values())
-    {
-        types
-            .ty()
-            .function(params.iter().map(of), returns.iter().map(of));
-    }
+    types.ty().function([ValType::I64; 2], []);
+    types
+        .ty()
+        .function([ValType::I64; ARGUMENTS], [ValType::I64]);
     let memory = MemoryType {
         minimum: 0,
         maximum: None,
@@ -100,7 +78,7 @@ fn module(function: &ir::Function) -> Result<Vec<u8>, Failure> {
         maximum: None,
         shared: false,
     };
-    let (body, unlikely) = control::lower(function)?;
+    let (body, unlikely) = control::lower(function);
     let mut hints = BranchHints::new();
     hints.function_hints(0, unlikely);
     let mut module = Module::new();
@@ -115,7 +93,7 @@ fn module(function: &ir::Function) -> Result<Vec<u8>, Failure> {
         .section(ExportSection::new().export("run", ExportKind::Func, 0))
         .section(&hints)
         .section(CodeSection::new().function(&body));
-    Ok(module.finish())
+    module.finish()
 }
 
 fn table() -> WebAssembly::Table {

@@ -1,11 +1,10 @@
 //! A function's blocks as trees. A root is a block with parameters or with several ways in; every other
 //! block hangs from the one that leads to it.
 
-use cranelift_codegen::entity::SecondaryMap;
-use cranelift_codegen::ir::{Block, Function};
-use cranelift_codegen::traversals::Dfs;
+use cranelift_entity::{EntityRef, SecondaryMap};
 
-use crate::cpu::fast::emit::exits;
+use crate::cpu::fast::code::{Block, Function};
+use crate::cpu::fast::plan::postorder;
 
 pub struct Shape {
     /// The roots in reverse postorder, so that only loops lead backwards.
@@ -22,17 +21,16 @@ pub struct Shape {
 
 impl Shape {
     pub fn new(function: &Function) -> Self {
-        let postorder: Vec<Block> = Dfs::new().post_order_iter(function).collect();
-        let targets = |block| {
-            exits(function, block)
-                .iter()
-                .map(|exit| exit.block(&function.dfg.value_lists))
-        };
+        let targets = |block| function.exits(block).iter().copied();
+        let successors = |block| targets(Block::new(block)).map(Block::index).collect();
+        let first = std::iter::once(function.order[0].index());
+        let postorder = postorder(function.blocks.len(), first, successors);
+        let postorder: Vec<_> = postorder.into_iter().map(Block::new).collect();
         let mut ways_in = SecondaryMap::<Block, u32>::new();
         for target in postorder.iter().copied().flat_map(targets) {
             ways_in[target] += 1;
         }
-        let is_root = |block| ways_in[block] != 1 || function.dfg.num_block_params(block) > 0;
+        let is_root = |block| ways_in[block] != 1 || function.parameters(block).next().is_some();
         let (mut roots, mut tree, mut size) =
             (Vec::new(), SecondaryMap::new(), SecondaryMap::new());
         for &block in postorder.iter().filter(|&&block| !is_root(block)) {

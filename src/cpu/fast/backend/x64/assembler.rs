@@ -5,8 +5,8 @@ use cranelift_assembler_x64::{
     Amode, AmodeOffsetPlusKnownOffset, DeferredTarget, GprMem, NonRspGpr, Registers, Scale,
     TrapCode, inst,
 };
-use cranelift_codegen::ir::Opcode;
-use cranelift_codegen::ir::condcodes::{CondCode, IntCC};
+
+use crate::cpu::fast::code::{Operator, Relation};
 
 pub type Register = u8;
 pub type Address = Amode<Register>;
@@ -25,6 +25,17 @@ impl Registers for Plain {
 macro_rules! put {
     ($code:expr, $name:ident $(, $operand:expr)*) => {
         inst::$name::<Plain>::new($($operand),*).encode(&mut $code.bytes)
+    };
+}
+
+/// The instruction that suits a [`Source`].
+macro_rules! put_any {
+    ($code:expr, $left:expr, $right:expr, $register:ident, $byte:ident, $long:ident) => {
+        match $right {
+            Source::Register(right) => put!($code, $register, $left, right),
+            Source::Immediate(right @ -128..128) => put!($code, $byte, $left, right as i8),
+            Source::Immediate(right) => put!($code, $long, $left, right),
+        }
     };
 }
 
@@ -102,30 +113,41 @@ impl Assembler {
         }
     }
 
-    /// `left = left operation right`.
-    pub fn operate(&mut self, operation: Opcode, left: Register, right: Source) {
-        macro_rules! forms {
-            ($register:ident, $byte:ident, $long:ident) => {
-                match right {
-                    Source::Register(right) => put!(self, $register, left, right),
-                    Source::Immediate(right @ -128..128) => put!(self, $byte, left, right as i8),
-                    Source::Immediate(right) => put!(self, $long, left, right),
-                }
-            };
+    /// `left = left operator right`.
+    pub fn operate(&mut self, operator: Operator, left: Register, right: Source) {
+        let count = || match right {
+            Source::Immediate(count) => count as u8,
+            Source::Register(_) => unreachable!("a shift is by a constant"),
+        };
+        match operator {
+            Operator::Add => put_any!(self, left, right, addq_rm, addq_mi_sxb, addq_mi_sxl),
+            Operator::Subtract => put_any!(self, left, right, subq_rm, subq_mi_sxb, subq_mi_sxl),
+            Operator::And => put_any!(self, left, right, andq_rm, andq_mi_sxb, andq_mi_sxl),
+            Operator::Or => put_any!(self, left, right, orq_rm, orq_mi_sxb, orq_mi_sxl),
+            Operator::Xor => put_any!(self, left, right, xorq_rm, xorq_mi_sxb, xorq_mi_sxl),
+            Operator::ShiftLeft => put!(self, shlq_mi, left, count()),
+            Operator::ShiftRight => put!(self, shrq_mi, left, count()),
+            Operator::ShiftRightSigned => put!(self, sarq_mi, left, count()),
         }
-        match (operation, right) {
-            (Opcode::Iadd, _) => forms!(addq_rm, addq_mi_sxb, addq_mi_sxl),
-            (Opcode::Isub, _) => forms!(subq_rm, subq_mi_sxb, subq_mi_sxl),
-            (Opcode::Band, _) => forms!(andq_rm, andq_mi_sxb, andq_mi_sxl),
-            (Opcode::Bor, _) => forms!(orq_rm, orq_mi_sxb, orq_mi_sxl),
-            (Opcode::Bxor, _) => forms!(xorq_rm, xorq_mi_sxb, xorq_mi_sxl),
-            (Opcode::Icmp, _) => forms!(cmpq_rm, cmpq_mi_sxb, cmpq_mi),
-            (Opcode::Ishl, Source::Immediate(count)) => put!(self, shlq_mi, left, count as u8),
-            (Opcode::Ushr, Source::Immediate(count)) => put!(self, shrq_mi, left, count as u8),
-            (Opcode::Sshr, Source::Immediate(count)) => put!(self, sarq_mi, left, count as u8),
-            (Opcode::Imul, Source::Register(right)) => put!(self, imulq_rm, left, right),
-            _ => unreachable!("no {operation} of that form is selected"),
+    }
+
+    pub fn compare(&mut self, left: Register, right: Source) {
+        put_any!(self, left, right, cmpq_rm, cmpq_mi_sxb, cmpq_mi)
+    }
+
+    /// Only the zero flag has a meaning afterwards.
+    pub fn compare_memory(&mut self, left: Address, right: Source, size: u8) {
+        match (right, size) {
+            (Source::Register(right), _) => put!(self, cmpq_mr, left, right),
+            (Source::Immediate(right), 1) => put!(self, cmpb_mi, left, right as u8),
+            (Source::Immediate(right), 2) => put!(self, cmpw_mi, left, right as u16),
+            (Source::Immediate(right), 4) => put!(self, cmpl_mi, left, right.cast_unsigned()),
+            (Source::Immediate(right), _) => put!(self, cmpq_mi, left, right),
         }
+    }
+
+    pub fn test_memory(&mut self, left: Address, mask: u8) {
+        put!(self, testb_mi, left, mask);
     }
 
     /// Sets the flags from `left & right`.
@@ -137,20 +159,20 @@ impl Assembler {
         }
     }
 
-    pub fn copy_if(&mut self, condition: IntCC, to: Register, from: Register) {
+    pub fn copy_if(&mut self, condition: Relation, to: Register, from: Register) {
         put!(self, cmovoq_rm, to, from);
         self.make_conditional(condition, 1);
     }
 
     /// Gives 1 if the condition holds, and else 0.
-    pub fn flag(&mut self, condition: IntCC, to: Register) {
+    pub fn flag(&mut self, condition: Relation, to: Register) {
         self.constant(to, 0);
         put!(self, seto_m, to);
         self.make_conditional(condition, 1);
     }
 
     /// Jumps by a distance from its own end, in a byte or in four.
-    pub fn jump(&mut self, condition: Option<IntCC>, distance: i32, is_short: bool) {
+    pub fn jump(&mut self, condition: Option<Relation>, distance: i32, is_short: bool) {
         let (bytes, near) = (&mut self.bytes, distance as i8);
         match (condition, is_short) {
             (None, true) => inst::jmp_d8::new(near).encode(bytes),
@@ -164,7 +186,7 @@ impl Assembler {
     }
 
     /// The length of such a jump.
-    pub fn jump_length(condition: Option<IntCC>, is_short: bool) -> usize {
+    pub fn jump_length(condition: Option<Relation>, is_short: bool) -> usize {
         if is_short {
             2
         } else {
@@ -173,41 +195,54 @@ impl Assembler {
     }
 
     /// The conditions of an instruction differ in the low half of its opcode, where overflow is 0.
-    fn make_conditional(&mut self, condition: IntCC, bytes_after_opcode: usize) {
+    fn make_conditional(&mut self, condition: Relation, bytes_after_opcode: usize) {
         let opcode = self.bytes.len() - 1 - bytes_after_opcode;
         self.bytes[opcode] |= match condition {
-            IntCC::UnsignedLessThan => 0x2,
-            IntCC::UnsignedGreaterThanOrEqual => 0x3,
-            IntCC::Equal => 0x4,
-            IntCC::NotEqual => 0x5,
-            IntCC::UnsignedLessThanOrEqual => 0x6,
-            IntCC::UnsignedGreaterThan => 0x7,
-            IntCC::SignedLessThan => 0xC,
-            IntCC::SignedGreaterThanOrEqual => 0xD,
-            IntCC::SignedLessThanOrEqual => 0xE,
-            IntCC::SignedGreaterThan => 0xF,
+            Relation::Below => 0x2,
+            Relation::NotBelow => 0x3,
+            Relation::Equal => 0x4,
+            Relation::NotEqual => 0x5,
+            Relation::NotAbove => 0x6,
+            Relation::Above => 0x7,
+            Relation::Less => 0xC,
+            Relation::NotLess => 0xD,
+            Relation::NotGreater => 0xE,
+            Relation::Greater => 0xF,
         };
     }
 
-    /// Jumps through the table that must follow, of 32-bit distances from its own start. Spoils both registers.
-    pub fn jump_by_table(&mut self, index: Register, spare: Register) {
-        let mut rest = Self::default();
-        put!(rest, movslq_rm, index, address(spare, Some((index, 2)), 0));
-        put!(rest, addq_rm, index, spare);
-        put!(rest, jmpq_m, index);
-        rest.trap(None);
+    /// Jumps through a table of 32-bit distances from its own start, spoiling both registers. Returns where
+    /// the distance to the table, still to be filled in, ends.
+    pub fn jump_by_table(&mut self, [index, spare]: [Register; 2]) -> usize {
         let target = DeferredTarget::None;
         self.load_address(spare, Amode::RipRelative { target });
-        self.bytes.truncate(self.bytes.len() - 4);
-        self.bytes.extend((rest.bytes.len() as u32).to_le_bytes());
-        self.bytes.extend(rest.bytes);
+        let reference = self.bytes.len();
+        put!(self, movslq_rm, index, address(spare, Some((index, 2)), 0));
+        put!(self, addq_rm, index, spare);
+        put!(self, jmpq_m, index);
+        reference
     }
 
-    pub fn trap(&mut self, condition: Option<IntCC>) {
+    pub fn trap(&mut self, condition: Option<Relation>) {
         if let Some(condition) = condition {
-            self.jump(Some(condition.complement()), 2, true);
+            self.jump(Some(!condition), 2, true);
         }
         inst::ud2_zo::new(TrapCode(std::num::NonZero::<u8>::MIN)).encode(&mut self.bytes);
+    }
+
+    /// Has the length of a long jump.
+    pub fn call_near(&mut self, distance: i32) {
+        inst::callq_d::new(distance).encode(&mut self.bytes);
+    }
+
+    pub fn pop(&mut self, to: Address) {
+        put!(self, popq_m, to);
+    }
+
+    /// Jumps to an address in memory, which the host expects to be the last call's return address.
+    pub fn return_to(&mut self, address: Address) {
+        put!(self, pushq_m, address);
+        inst::retq_zo::new().encode(&mut self.bytes);
     }
 
     pub fn call(&mut self, callee: Register) {
@@ -216,11 +251,11 @@ impl Assembler {
 
     pub fn open_frame(&mut self, saved: &[Register], size: i32) {
         saved.iter().for_each(|&saved| put!(self, pushq_o, saved));
-        self.operate(Opcode::Isub, enc::RSP, Source::Immediate(size));
+        self.operate(Operator::Subtract, enc::RSP, Source::Immediate(size));
     }
 
     pub fn close_frame_and_return(&mut self, saved: &[Register], size: i32) {
-        self.operate(Opcode::Iadd, enc::RSP, Source::Immediate(size));
+        self.operate(Operator::Add, enc::RSP, Source::Immediate(size));
         saved
             .iter()
             .rev()

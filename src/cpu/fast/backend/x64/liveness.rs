@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use cranelift_codegen::entity::SecondaryMap;
-use cranelift_codegen::ir::{Block, Function, Value};
+use cranelift_entity::SecondaryMap;
 
 use super::assembler::Register;
 use super::registers::home;
-use super::steps::{Action, Operand, Selector, is_needed};
-use crate::cpu::fast::emit::{Lanes, exits};
+use super::steps::{Action, Operand, Selector, Test};
+use crate::cpu::fast::code::{Block, Ending, Function, Value};
 
 /// A use in cold code counts as this many steps further off.
 const COLD_DISTANCE: i32 = 1000;
@@ -43,9 +42,9 @@ pub struct Step {
 struct Ranges {
     steps: Range<usize>,
     arriving: Range<usize>,
+    is_jumped_back_to: bool,
 }
 
-#[derive(Default)]
 pub struct Analysis {
     /// Each block's are last first.
     steps: Vec<Step>,
@@ -57,38 +56,41 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    /// A loop may carry values only in its parameters, so one pass is enough.
-    pub fn new(function: &Function, postorder: &[Block], lanes: &Lanes) -> Self {
-        let (dfg, selector) = (&function.dfg, Selector::new(function, postorder));
+    pub fn new(function: &Function) -> Self {
+        let uses = &function.uses();
+        let size = function.values.len();
         let mut pass = Pass {
             function,
-            analysis: Self::default(),
-            futures: SecondaryMap::with_capacity(dfg.num_values()),
+            analysis: Self {
+                steps: Vec::with_capacity(size),
+                operands: Vec::with_capacity(2 * size),
+                next_uses: Vec::with_capacity(2 * size),
+                arriving: Vec::with_capacity(2 * size),
+                blocks: SecondaryMap::with_capacity(function.blocks.len()),
+            },
+            futures: SecondaryMap::with_capacity(size),
             seen: Vec::new(),
             now: 0,
         };
-        for &block in postorder {
+        for &block in function.order.iter().rev() {
+            let block_start = function.span(block).start;
+            let selector = Selector { function, uses, block_start };
             let first_step = pass.analysis.steps.len();
-            for exit in exits(function, block) {
-                let next = exit.block(&dfg.value_lists);
-                pass.inherit(next, function.layout.is_cold(next));
-            }
-            for instruction in function.layout.block_insts(block).rev() {
-                if !is_needed(function, instruction, |value| pass.is_live(value)) {
-                    continue;
-                }
-                let (action, test) = selector.select(instruction, &mut pass.analysis.operands);
-                let result = dfg.inst_results(instruction).first().copied();
-                let homes = match action {
-                    Action::Jump(join) => dfg.block_params(join),
-                    _ => &[],
-                };
-                pass.add(action, result, |place| {
-                    Some(home(lanes[*homes.get(place)?]))
-                });
-                if let Some((action, operands)) = test {
-                    pass.analysis.operands.extend(operands);
-                    pass.add(action, None, |_| None);
+            function
+                .exits(block)
+                .iter()
+                .for_each(|&next| pass.inherit(next));
+            let mut parameters = match function.blocks[block].ending {
+                Ending::Jump { to, .. } => Some(function.parameters(to)),
+                _ => None,
+            };
+            let step = selector.ending(block, &mut pass.analysis.operands);
+            pass.add(step, None, || home(function, parameters.as_mut()?.next()?));
+            for value in function.operations(block, uses).rev() {
+                // A value that is used may yet have been absorbed by each use.
+                if pass.is_live(value) || function.values[value].has_effect() {
+                    let step = selector.operation(value, &mut pass.analysis.operands);
+                    pass.add(step, Some(value), || None);
                 }
             }
             pass.close(block, first_step);
@@ -104,6 +106,12 @@ impl Analysis {
     pub fn operands(&self, step: &Step) -> (&[Operand], &[NextUse]) {
         let range = step.operands.start as usize..step.operands.end as usize;
         (&self.operands[range.clone()], &self.next_uses[range])
+    }
+
+    /// Whether a block needs nothing but its parameters.
+    pub fn is_root(&self, function: &Function, block: Block) -> bool {
+        (self.arriving(block).iter())
+            .all(|&(value, _)| function.parameter_number(block, value).is_some())
     }
 
     /// The values that are live as a block begins, its parameters included.
@@ -137,13 +145,16 @@ impl Pass<'_> {
     }
 
     /// Takes on what a following block needs.
-    fn inherit(&mut self, next: Block, is_cold: bool) {
-        let Ranges { steps, arriving } = self.analysis.blocks[next].clone();
+    fn inherit(&mut self, next: Block) {
+        let Ranges {
+            steps, arriving, ..
+        } = self.analysis.blocks[next].clone();
+        self.analysis.blocks[next].is_jumped_back_to |= steps.is_empty();
+        let is_cold = self.function.blocks[next].is_cold;
         let distance = steps.len() as NextUse + if is_cold { COLD_DISTANCE } else { 0 };
-        let parameters = self.function.dfg.block_params(next);
         for place in arriving {
             let (value, Future { next_use, hint }) = self.analysis.arriving[place];
-            if !parameters.contains(&value) {
+            if self.function.parameter_number(next, value).is_none() {
                 self.note_use(
                     value,
                     next_use.saturating_add(distance).min(NEVER - 1),
@@ -153,12 +164,25 @@ impl Pass<'_> {
         }
     }
 
-    /// Adds the step whose operands are the newest. `wanted` gives the register, if any, for each by its place.
+    /// Adds the step whose operands are the newest. `wanted` gives the register, if any, for each in turn.
     fn add(
+        &mut self,
+        (action, test): (Action, Option<Test>),
+        result: Option<Value>,
+        wanted: impl FnMut() -> Option<Register>,
+    ) {
+        self.add_one(action, result, wanted);
+        if let Some((action, operands)) = test {
+            self.analysis.operands.extend(operands);
+            self.add_one(action, None, || None);
+        }
+    }
+
+    fn add_one(
         &mut self,
         action: Action,
         result: Option<Value>,
-        wanted: impl Fn(usize) -> Option<Register>,
+        mut wanted: impl FnMut() -> Option<Register>,
     ) {
         self.now -= 1;
         let result = result.map(|value| (value, std::mem::take(&mut self.futures[value])));
@@ -171,9 +195,10 @@ impl Pass<'_> {
         }
         // The result can take over the register of an operand that ends here.
         let mut heir = result.and_then(|(_, future)| future.hint);
-        for (place, index) in operands.clone().enumerate() {
+        for index in operands.clone() {
+            let wanted = wanted();
             if let Operand::Value(value) = self.analysis.operands[index] {
-                let hint = wanted(place).or_else(|| heir.take_if(|_| !self.is_live(value)));
+                let hint = wanted.or_else(|| heir.take_if(|_| !self.is_live(value)));
                 self.note_use(value, self.now, hint);
             }
         }
@@ -192,10 +217,15 @@ impl Pass<'_> {
         analysis
             .arriving
             .extend(futures.filter(|(_, future)| future.next_use != NEVER));
-        analysis.blocks[block] = Ranges {
-            steps: first_step..analysis.steps.len(),
-            arriving: first..analysis.arriving.len(),
-        };
+        let ranges = &mut analysis.blocks[block];
+        (ranges.steps, ranges.arriving) = (
+            first_step..analysis.steps.len(),
+            first..analysis.arriving.len(),
+        );
+        assert!(
+            !ranges.is_jumped_back_to || analysis.is_root(self.function, block),
+            "a jump backwards carries only its arguments"
+        );
         self.now = 0;
     }
 }

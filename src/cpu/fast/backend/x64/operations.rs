@@ -1,16 +1,19 @@
 //! The code for each step that doesn't transfer control.
 
 use cranelift_assembler_x64::gpr::enc::RAX;
-use cranelift_codegen::ir::Opcode;
-use cranelift_codegen::ir::condcodes::CondCode;
 
-use super::assembler::{Register, Source, address};
+use super::assembler::{Address, Register, Source, address};
 use super::liveness::{Future, NextUse, Step};
 use super::registers::{Allocator, BIAS, MEMORY};
 use super::steps::{Action, Operand, Sum};
+use crate::cpu::fast::code::{Operator, Span};
 
 /// A sum's base, its index and that one's shift, and its offset.
 type Terms = (Register, Option<(Register, u8)>, i32);
+
+fn in_memory(span: Span) -> Address {
+    address(MEMORY, None, span.offset - BIAS)
+}
 
 impl Allocator {
     pub fn operation(&mut self, step: &Step, (operands, next_uses): (&[Operand], &[NextUse])) {
@@ -27,11 +30,11 @@ impl Allocator {
                 match (index, offset) {
                     (None, _) if to == base => {
                         self.code
-                            .operate(Opcode::Iadd, to, Source::Immediate(offset))
+                            .operate(Operator::Add, to, Source::Immediate(offset))
                     }
                     (Some((index, 0)), 0) if to == base || to == index => {
                         self.code
-                            .operate(Opcode::Iadd, to, Source::Register(base ^ index ^ to))
+                            .operate(Operator::Add, to, Source::Register(base ^ index ^ to))
                     }
                     _ => self.code.load_address(to, address(base, index, offset)),
                 }
@@ -56,7 +59,7 @@ impl Allocator {
                 match source(self, 1) {
                     Source::Register(right) => {
                         // Unless the operands can change places, the result must not land on the right one.
-                        let kept = (operation == Opcode::Isub).then_some(right);
+                        let kept = (operation == Operator::Subtract).then_some(right);
                         let to = result(self, kept, &[left, right]);
                         let (left, right) = if to == right {
                             (right, left)
@@ -75,11 +78,20 @@ impl Allocator {
             }
             Action::Compare => {
                 let (left, right) = (read(self, 0), source(self, 1));
-                self.code.operate(Opcode::Icmp, left, right);
+                self.code.compare(left, right);
             }
             Action::Test => {
                 let (left, right) = (read(self, 0), source(self, 1));
                 self.code.test(left, right);
+            }
+            Action::CompareMemory(span) => {
+                let Operand::Constant(constant) = operands[0] else { unreachable!("it is selected for constants") };
+                let right = if span.size == 8 { source(self, 0) } else { Source::Immediate(constant as i32) };
+                self.code.compare_memory(in_memory(span), right, span.size);
+            }
+            Action::TestMemory(span) => {
+                let Operand::Constant(mask) = operands[0] else { unreachable!("it is selected for constants") };
+                self.code.test_memory(in_memory(span), mask as u8);
             }
             Action::Flag(condition) => {
                 let to = result(self, None, &[]);
@@ -89,13 +101,13 @@ impl Allocator {
                 let [then, otherwise] = [0, 1].map(|place| read(self, place));
                 let to = result(self, None, &[then, otherwise]);
                 if to == then {
-                    self.code.copy_if(condition.complement(), to, otherwise);
+                    self.code.copy_if(!condition, to, otherwise);
                 } else {
                     self.code.copy(to, otherwise);
                     self.code.copy_if(condition, to, then);
                 }
             }
-            Action::Trap(condition) => self.code.trap(condition),
+            Action::TrapIf(condition) => self.code.trap(Some(condition)),
             Action::Call => {
                 self.call(operands, next_uses);
                 if let Some((value, future)) = step.result {
@@ -111,7 +123,7 @@ impl Allocator {
                     );
                 }
             }
-            _ => unreachable!("the lowering transfers control"),
+            Action::End(_) => unreachable!("the lowering transfers control"),
         }
         self.end_step();
     }

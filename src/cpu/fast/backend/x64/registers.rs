@@ -1,13 +1,13 @@
 //! Register allocation, as the code is written. When none is free, the value that is needed last is spilled.
 
 use cranelift_assembler_x64::gpr::enc::*;
-use cranelift_codegen::entity::SecondaryMap;
-use cranelift_codegen::ir::{Opcode, Value};
-use cranelift_codegen::packed_option::PackedOption;
+use cranelift_entity::SecondaryMap;
+use cranelift_entity::packed_option::PackedOption;
 
 use super::assembler::{Address, Assembler, Register, Source, address};
 use super::liveness::{Future, NEVER, NextUse};
 use super::steps::Operand;
+use crate::cpu::fast::code::{ARGUMENTS, Function, LANES, Operation, Operator, Value};
 
 /// It holds the function's first argument plus a bias, which puts all page zero within a one-byte offset.
 pub const MEMORY: Register = RBX;
@@ -15,15 +15,23 @@ pub const BIAS: i32 = 0x80;
 /// Those that a call keeps, in the System V convention.
 pub const SAVED: [Register; 6] = [MEMORY, RBP, R12, R13, R14, R15];
 /// A callee's address, then its arguments.
-const CALL: [Register; 7] = [RAX, RDI, RSI, RDX, RCX, R8, R9];
+const CALL: [Register; 1 + ARGUMENTS] = [RAX, RDI, RSI, RDX, RCX, R8];
 /// Lanes take registers from the start of this, and other values from the end.
-const ALLOCATED: [Register; 14] = [
+const ALLOCATED: [Register; LANES + 1] = [
     RBP, R12, R13, R14, R15, R11, R10, R9, R8, RDI, RSI, RDX, RCX, RAX,
 ];
 
-/// Where a block's parameter arrives.
-pub fn home(lane: Option<u8>) -> Register {
-    lane.map_or(RAX, |lane| ALLOCATED[usize::from(lane)])
+/// The frame holds the latest call's return address, and then the slots of spilled values.
+pub fn return_address() -> Address {
+    address(RSP, None, 0)
+}
+
+/// Where a value arrives, if it is a parameter.
+pub fn home(function: &Function, value: Value) -> Option<Register> {
+    match function.values[value] {
+        Operation::Parameter { lane } => Some(ALLOCATED[lane.map_or(LANES, usize::from)]),
+        _ => None,
+    }
 }
 
 /// Where the values are, at one point. A live value that no register holds is in its slot.
@@ -88,7 +96,7 @@ impl Allocator {
             self.most_slots = self.most_slots.max(self.slots_in_use);
             self.slots_in_use - 1
         });
-        address(RSP, None, 8 * i32::from(slot))
+        address(RSP, None, 8 * i32::from(1 + slot))
     }
 
     fn store(&mut self, register: Register) {
@@ -211,7 +219,7 @@ impl Allocator {
             // Only rings are left, and an exchange shortens one.
             for (left, right) in [(to, from), (from, to), (to, from)] {
                 self.code
-                    .operate(Opcode::Bxor, left, Source::Register(right));
+                    .operate(Operator::Xor, left, Source::Register(right));
             }
             copies
                 .iter_mut()

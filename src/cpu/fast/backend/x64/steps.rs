@@ -1,8 +1,8 @@
-//! Instruction selection: from the function's instructions to steps that are each about one of x86-64's.
+//! Instruction selection: from the function's operations to steps that are each about one of x86-64's.
 
-use cranelift_codegen::entity::SecondaryMap;
-use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{Block, Function, Inst, InstructionData, Opcode, Value};
+use cranelift_entity::EntityRef;
+
+use crate::cpu::fast::code::{Block, Ending, Function, Operation, Operator, Relation, Span, Uses, Value};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Operand {
@@ -27,69 +27,59 @@ pub enum Action {
     Store(Sum, u8),
     /// Keeps so many low bytes.
     Truncate(u8),
-    Operate(Opcode),
+    Operate(Operator),
     /// These two set the flags for the step after them.
     Compare,
     Test,
-    Flag(IntCC),
-    Select(IntCC),
-    Trap(Option<IntCC>),
+    /// The same, of so many bytes in memory and a constant.
+    CompareMemory(Span),
+    TestMemory(Span),
+    Flag(Relation),
+    Select(Relation),
+    TrapIf(Relation),
     /// The callee is the first operand.
     Call,
-    Jump(Block),
-    Branch(IntCC, [Block; 2]),
-    Table,
-    Return,
+    /// Ends the block, on this condition if it is a branch.
+    End(Relation),
 }
+
+/// The step that sets the flags, and its operands.
+pub type Test = (Action, [Operand; 2]);
 
 pub struct Selector<'a> {
-    function: &'a Function,
-    memory: Value,
-    /// How often each value is used, up to 2.
-    uses: SecondaryMap<Value, u8>,
+    pub function: &'a Function,
+    pub uses: &'a Uses,
+    /// The number of the first value in the block at hand.
+    pub block_start: usize,
 }
 
-impl<'a> Selector<'a> {
-    /// In `postorder`, each value's uses come before its definition.
-    pub fn new(function: &'a Function, postorder: &[Block]) -> Self {
-        let dfg = &function.dfg;
-        let mut uses = SecondaryMap::<Value, u8>::with_capacity(dfg.num_values());
-        for &block in postorder {
-            for instruction in function.layout.block_insts(block).rev() {
-                if is_needed(function, instruction, |value| uses[value] > 0) {
-                    dfg.inst_values(instruction)
-                        .for_each(|value| uses[value] = 2.min(uses[value] + 1));
-                }
-            }
-        }
-        Self {
-            function,
-            memory: dfg.block_params(postorder[postorder.len() - 1])[0],
-            uses,
-        }
-    }
-
-    fn definition(&self, value: Value) -> Option<InstructionData> {
-        let dfg = &self.function.dfg;
-        Some(dfg.insts[dfg.value_def(value).inst()?])
-    }
-
+impl Selector<'_> {
     fn operand(&self, value: Value) -> Operand {
-        match self.definition(value) {
-            Some(InstructionData::UnaryImm { imm, .. }) => Operand::Constant(imm.bits()),
-            _ if value == self.memory => Operand::Memory,
+        match self.function.values[value] {
+            Operation::Constant(constant) => Operand::Constant(constant),
+            Operation::Memory => Operand::Memory,
             _ => Operand::Value(value),
         }
     }
 
-    /// The arguments of a value's operation, if that is as given and nothing else needs its result.
-    fn absorb(&self, value: Value, operation: Opcode) -> Option<[Value; 2]> {
-        match self.definition(value)? {
-            InstructionData::Binary { opcode, args } if opcode == operation => {
-                (self.uses[value] == 1 || args[0] == self.memory).then_some(args)
+    /// A value's operands, if its operator is as given and nothing else needs its result.
+    fn absorb(&self, value: Value, wanted: Operator) -> Option<[Value; 2]> {
+        match self.function.values[value] {
+            Operation::Binary(operator, operands) if operator == wanted => {
+                (self.uses[value] == 1 || operands[0] == Function::MEMORY).then_some(operands)
             }
             _ => None,
         }
+    }
+
+    /// Where in the block of memory a value is loaded from, if the load can as well be made at `reader`.
+    fn absorb_load(&self, value: Value, reader: usize) -> Option<Span> {
+        let Operation::Load(span, Function::MEMORY) = self.function.values[value] else {
+            return None;
+        };
+        let between = &self.function.values.as_values_slice()[value.index()..reader];
+        let is_near = value.index() >= self.block_start && between.len() < 8;
+        (self.uses[value] == 1 && is_near && !between.iter().any(Operation::has_effect)).then_some(span)
     }
 
     fn small(&self, value: Value) -> Option<i32> {
@@ -103,12 +93,14 @@ impl<'a> Selector<'a> {
         if let Some(more) = self.small(right) {
             return self.address(left, offset + more, operands);
         }
-        let scaled = self.absorb(right, Opcode::Ishl).and_then(|[index, count]| {
-            Some((
-                index,
-                self.small(count).filter(|count| (0..4).contains(count))? as u8,
-            ))
-        });
+        let scaled = self
+            .absorb(right, Operator::ShiftLeft)
+            .and_then(|[index, count]| {
+                Some((
+                    index,
+                    self.small(count).filter(|count| (0..4).contains(count))? as u8,
+                ))
+            });
         let (index, shift) = scaled.unwrap_or((right, 0));
         operands.extend([left, index].map(|value| self.operand(value)));
         Sum {
@@ -119,7 +111,7 @@ impl<'a> Selector<'a> {
 
     fn address(&self, value: Value, offset: i32, operands: &mut Vec<Operand>) -> Sum {
         match self
-            .absorb(value, Opcode::Iadd)
+            .absorb(value, Operator::Add)
             .filter(|_| offset.unsigned_abs() < 1 << 28)
         {
             Some(terms) => self.sum(terms, offset, operands),
@@ -133,100 +125,88 @@ impl<'a> Selector<'a> {
         }
     }
 
-    /// The step that sets the flags, and the condition that then says that `value` isn't zero.
-    fn test(&self, value: Value) -> (Action, [Operand; 2], IntCC) {
-        let (value, relation) = match self.definition(value) {
-            Some(InstructionData::IntCompare { cond, args, .. }) => {
-                let is_zero_test = matches!(cond, IntCC::Equal | IntCC::NotEqual)
-                    && self.operand(args[1]) == Operand::Constant(0);
-                if !is_zero_test {
-                    return (Action::Compare, args.map(|arg| self.operand(arg)), cond);
-                }
-                (args[0], cond)
+    /// The test, and the condition that then says that `value` isn't zero.
+    fn test(&self, value: Value, reader: usize) -> (Test, Relation) {
+        let (value, relation) = match self.function.values[value] {
+            Operation::Compare(
+                relation @ (Relation::Equal | Relation::NotEqual),
+                [left, right],
+            ) if self.small(right) == Some(0) => (left, relation),
+            Operation::Compare(relation, operands) => {
+                return (self.fused(Action::Compare, operands, relation, reader), relation);
             }
-            _ => (value, IntCC::NotEqual),
+            _ => (value, Relation::NotEqual),
         };
-        let (action, args) = match self.absorb(value, Opcode::Bxor) {
-            Some(args) => (Action::Compare, args),
-            None => (
-                Action::Test,
-                self.absorb(value, Opcode::Band).unwrap_or([value; 2]),
-            ),
+        let (action, operands) = match (self.absorb(value, Operator::Xor), self.absorb(value, Operator::And)) {
+            (Some(operands), _) => (Action::Compare, operands),
+            (_, operands) => (Action::Test, operands.unwrap_or([value; 2])),
         };
-        (action, args.map(|arg| self.operand(arg)), relation)
+        (self.fused(action, operands, relation, reader), relation)
     }
 
-    /// An instruction's step, with its operands added to `operands`, and any step that must set the flags first.
-    pub fn select(
-        &self,
-        instruction: Inst,
-        operands: &mut Vec<Operand>,
-    ) -> (Action, Option<(Action, [Operand; 2])>) {
-        let dfg = &self.function.dfg;
-        let (data, mut test) = (dfg.insts[instruction], None);
-        let mut condition = |value| {
-            let (action, operands, relation) = self.test(value);
-            test = Some((action, operands));
+    /// A test that reads its first operand from memory, if it can.
+    fn fused(&self, action: Action, operands: [Value; 2], relation: Relation, reader: usize) -> Test {
+        let is_equality = matches!(relation, Relation::Equal | Relation::NotEqual);
+        let [left, right] = operands.map(|one| self.operand(one));
+        let fused = match (self.absorb_load(operands[0], reader).filter(|_| is_equality), right) {
+            (Some(span), Operand::Constant(constant)) if span.size == 8 || constant >> (8 * span.size) == 0 => match action {
+                Action::Compare => Some(Action::CompareMemory(span)),
+                _ => (span.size == 1).then_some(Action::TestMemory(span)),
+            },
+            _ => None,
+        };
+        fused.map_or((action, [left, right]), |fused| (fused, [right; 2]))
+    }
+
+    /// An operation's step, with its operands added to `operands`, and any test that must come first.
+    pub fn operation(&self, value: Value, operands: &mut Vec<Operand>) -> (Action, Option<Test>) {
+        let (all, mut test) = (self.function.operands(value), None);
+        let mut condition = |tested| {
+            let (found, relation) = self.test(tested, value.index());
+            test = Some(found);
             relation
         };
-        let size = |opcode| match opcode {
-            Opcode::Uload8 | Opcode::Istore8 => 1,
-            Opcode::Uload16 | Opcode::Istore16 => 2,
-            Opcode::Uload32 => 4,
-            _ => 8,
-        };
-        let all = dfg.inst_args(instruction);
-        let (action, rest) = match (data.opcode(), data) {
-            (Opcode::Iadd, InstructionData::Binary { args, .. }) => {
-                (Action::Add(self.sum(args, 0, operands)), &[][..])
+        let (action, rest) = match self.function.values[value] {
+            Operation::Binary(Operator::Add, terms) => {
+                (Action::Add(self.sum(terms, 0, operands)), &[][..])
             }
-            (opcode, InstructionData::Binary { args, .. }) => match (opcode, self.operand(args[1]))
-            {
-                (Opcode::Band, Operand::Constant(mask @ (0xFF | 0xFFFF | 0xFFFF_FFFF))) => {
-                    (Action::Truncate(mask.count_ones() as u8 / 8), &all[..1])
-                }
-                _ => (Action::Operate(opcode), all),
+            Operation::Binary(operator, [_, right]) => match (operator, self.small(right)) {
+                (Operator::And, Some(0xFF)) => (Action::Truncate(1), &all[..1]),
+                (Operator::And, Some(0xFFFF)) => (Action::Truncate(2), &all[..1]),
+                _ => (Action::Operate(operator), all),
             },
-            (opcode, InstructionData::Load { arg, offset, .. }) => {
-                let from = self.address(arg, offset.into(), operands);
-                (Action::Load(from, size(opcode)), &[][..])
+            Operation::Load(span, base) => (
+                Action::Load(self.address(base, span.offset, operands), span.size),
+                &[][..],
+            ),
+            Operation::Store(span, [base, _]) => (
+                Action::Store(self.address(base, span.offset, operands), span.size),
+                &all[1..],
+            ),
+            Operation::Compare(..) => (Action::Flag(condition(value)), &[][..]),
+            Operation::Select(_) => (Action::Select(condition(all[0])), &all[1..]),
+            Operation::TrapIf(_) => (Action::TrapIf(condition(all[0])), &[][..]),
+            Operation::Call(_) => (Action::Call, all),
+            Operation::Constant(_) | Operation::Memory | Operation::Parameter { .. } => {
+                unreachable!("it takes no work")
             }
-            (opcode, InstructionData::Store { args, offset, .. }) => {
-                let to = self.address(args[1], offset.into(), operands);
-                (Action::Store(to, size(opcode)), &all[..1])
-            }
-            // Only comparisons are extended, and only a table's index is reduced.
-            (Opcode::Uextend, _) => (Action::Flag(condition(all[0])), &[][..]),
-            (Opcode::Ireduce, _) => (Action::Truncate(4), all),
-            (Opcode::Select, _) => (Action::Select(condition(all[0])), &all[1..]),
-            (Opcode::Trapnz, _) => (Action::Trap(Some(condition(all[0]))), &[][..]),
-            (Opcode::Trap, _) => (Action::Trap(None), all),
-            (Opcode::CallIndirect, _) => (Action::Call, all),
-            (_, InstructionData::Jump { destination, .. }) => {
-                let arguments = destination.args(&dfg.value_lists);
-                operands.extend(
-                    arguments.filter_map(|argument| Some(self.operand(argument.as_value()?))),
-                );
-                (Action::Jump(destination.block(&dfg.value_lists)), all)
-            }
-            (_, InstructionData::Brif { arg, blocks, .. }) => {
-                let sides = blocks.map(|side| side.block(&dfg.value_lists));
-                (Action::Branch(condition(arg), sides), &[][..])
-            }
-            (Opcode::BrTable, _) => (Action::Table, all),
-            (Opcode::Return, _) => (Action::Return, all),
-            (opcode, _) => unreachable!("{opcode} is not emitted"),
         };
         operands.extend(rest.iter().map(|&value| self.operand(value)));
         (action, test)
     }
-}
 
-/// Whether an instruction has an effect, or a result that `is_used`.
-#[inline]
-pub fn is_needed(function: &Function, instruction: Inst, is_used: impl Fn(Value) -> bool) -> bool {
-    match function.dfg.inst_results(instruction) {
-        &[result] => is_used(result) || function.dfg.insts[instruction].opcode().is_call(),
-        _ => true,
+    /// The same for a block's ending.
+    pub fn ending(&self, block: Block, operands: &mut Vec<Operand>) -> (Action, Option<Test>) {
+        if let Ending::Branch(condition, _) = self.function.blocks[block].ending {
+            let (test, relation) = self.test(condition, self.function.span(block).end);
+            return (Action::End(relation), Some(test));
+        }
+        operands.extend(
+            self.function
+                .ending_operands(block)
+                .iter()
+                .map(|&value| self.operand(value)),
+        );
+        (Action::End(Relation::Equal), None)
     }
 }
