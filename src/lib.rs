@@ -48,4 +48,14 @@ mod text;
 #[cfg(feature = "cli")]
 mod tui;
 
+// Here the fast core uses Cranelift, whatever the host.
+#[cfg(test)]
+extern crate self as xval;
+#[cfg(all(test, feature = "jit"))]
+#[path = "../tests/suite/cpu"]
+mod with_cranelift {
+    mod agreement;
+    mod programs;
+}
+
 pub use cancel::{Cancel, Cancelled};

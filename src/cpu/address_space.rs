@@ -34,6 +34,12 @@ pub trait Devices {
         None
     }
 
+    /// For how many cycles from `first` reads there would have no effect and find the top bit as given,
+    /// if nothing else were accessed. The fast core leaves such reads out of a loop that counts them.
+    fn steady(&self, _first: Access, _top_bit: bool) -> u32 {
+        0
+    }
+
     /// Whether to pause after the instruction that made the last access.
     fn wants_pause(&mut self) -> bool {
         false
@@ -138,11 +144,16 @@ impl<D: Devices> AddressSpace<D> {
     fn write_detour(&mut self, address: u16, value: u8, cycle: u64) {
         self.detoured = true;
         if !self.memory.write_ram(address, value) {
-            self.devices
-                .write(Access { address, cycle }, value, &mut self.memory);
-            if self.devices.wants_pause() {
-                self.pause();
-            }
+            self.write_device(address, value, cycle);
+        }
+    }
+
+    #[inline(always)]
+    pub fn write_device(&mut self, address: u16, value: u8, cycle: u64) {
+        self.devices
+            .write(Access { address, cycle }, value, &mut self.memory);
+        if self.devices.wants_pause() {
+            self.pause();
         }
     }
 }

@@ -127,13 +127,14 @@ impl Devices for Board {
             }
             _ if self.quiet_io => 0,
             0xC060..=0xC06F => {
-                let input = self.game_port.input(access.address, access.cycle);
+                let (input, _) = self.game_port.input(access.address, access.cycle);
                 u8::from(input) << 7 | self.floating_bus(access.cycle, memory) & 0x7F
             }
             _ => self.floating_bus(access.cycle, memory),
         }
     }
 
+    #[inline(always)]
     fn write(&mut self, access: Access, value: u8, memory: &mut Memory) {
         if let (0xC0E0..=0xC0EF, Some(card)) = (access.address, &mut self.disk_card) {
             card.access(access, Some(value));
@@ -153,6 +154,19 @@ impl Devices for Board {
             .as_mut()
             .filter(|_| first.address == 0xC0EC)?;
         card.await_nibble(first.cycle, period, patience)
+    }
+
+    #[inline]
+    fn steady(&self, Access { address, cycle }: Access, top_bit: bool) -> u32 {
+        if !(0xC060..=0xC06F).contains(&address) || self.quiet_io {
+            return 0;
+        }
+        let (is_set, cycles) = self.game_port.input(address, cycle);
+        if is_set == top_bit {
+            cycles.try_into().unwrap_or(u32::MAX)
+        } else {
+            0
+        }
     }
 
     #[inline]

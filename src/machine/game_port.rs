@@ -23,13 +23,16 @@ impl GamePort {
         }
     }
 
-    /// Bit 7 of $C060-$C06F.
+    /// Bit 7 of $C060-$C06F, and the cycles for which it will stay so if left alone.
     #[inline]
-    pub fn input(&self, address: u16, cycle: u64) -> bool {
+    pub fn input(&self, address: u16, cycle: u64) -> (bool, u64) {
         match usize::from(address & 7) {
-            0 => false,
-            button @ 1..=3 => self.buttons[button - 1],
-            paddle => self.paddles[paddle - 4].is_none() || cycle < self.deadlines[paddle - 4],
+            0 => (false, u64::MAX),
+            button @ 1..=3 => (self.buttons[button - 1], u64::MAX),
+            paddle => match (self.paddles[paddle - 4], self.deadlines[paddle - 4]) {
+                (Some(_), deadline) if cycle < deadline => (true, deadline - cycle),
+                (position, _) => (position.is_none(), u64::MAX),
+            },
         }
     }
 }
@@ -46,9 +49,10 @@ mod tests {
         };
         port.trigger(1000);
         port.trigger(1050);
-        assert!(port.input(0xC064, 1109) && !port.input(0xC064, 1110));
+        assert_eq!(port.input(0xC064, 1109), (true, 1));
+        assert!(!port.input(0xC064, 1110).0);
         assert!(
-            port.input(0xC065, 100_000),
+            port.input(0xC065, 100_000).0,
             "an empty socket never times out"
         );
     }

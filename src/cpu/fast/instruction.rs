@@ -71,10 +71,11 @@ impl Instruction {
             }
             _ => false,
         };
-        let unfit = if in_rom {
-            Modes::HIGH_RAM
-        } else {
-            stale_at(pc)
+        // The same bytes can do otherwise in the ROM, whose looks at the keyboard's latch aren't heard.
+        let unfit = match pc {
+            _ if in_rom => Modes::HIGH_RAM,
+            HIGH_START.. => Modes::HIGH_ROM | stale_at(pc),
+            _ => Modes::NONE,
         } | instruction.vector().map_or(Modes::NONE, stale_at);
         let decimal = if site.in_decimal {
             Modes::DECIMAL
@@ -228,6 +229,18 @@ impl Instruction {
             && self.fixed_address().map_or(self.detours, |address| {
                 self.writes_memory() || !LATCH.contains(&address)
             })
+    }
+
+    /// Whether it only loads or tests what has been seen to be a soft switch.
+    pub fn reads_switch(&self) -> bool {
+        matches!(self.op, Op::LDA | Op::LDX | Op::LDY | Op::BIT)
+            && matches!(
+                self.mode,
+                Mode::Absolute | Mode::AbsoluteX | Mode::AbsoluteY
+            )
+            && self.rewritten & 4 == 0
+            && self.operand() >> 8 == IO_START >> 8
+            && self.uses_bus()
     }
 
     /// The addresses to which it may store, a device's doings included.

@@ -24,6 +24,8 @@ pub struct TranslationStatistics {
     pub bus_accesses: u64,
     /// Loops that wait for a device in one call.
     pub polling_loops: u64,
+    /// Loops that only pass the time, whose passes are worked out together.
+    pub waiting_loops: u64,
     /// Additions and subtractions that can be done in decimal mode.
     pub decimal_sums: u64,
     /// Instructions with another to try when their bytes have changed.

@@ -109,7 +109,10 @@ impl Drive {
             .as_ref()
             .and_then(|disk| disk.track(self.quarter_track.into()));
         let length = track.map_or(1, |track| track.length());
-        let mut position = self.position as usize % length;
+        let mut position = self.position as usize;
+        if position >= length {
+            position %= length;
+        }
         for _ in 0..bits {
             let pulse = track.is_some_and(|track| track.bit(position));
             position = if position + 1 == length {

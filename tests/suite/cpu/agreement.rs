@@ -11,13 +11,14 @@ use xval::cpu::{
 
 use super::programs::{
     DIAL, Generator, HANDLER, HIGH_SWITCHES, PAUSE_SWITCHES, POINTERS, POLLED, SCRIBBLE_SWITCH,
-    STACK_PAGE_ROUTINE, ZERO_PAGE_ROUTINE,
+    STACK_PAGE_ROUTINE, TIMER, ZERO_PAGE_ROUTINE,
 };
 
 const ROM_ROUTINES: u16 = 0xD400;
 const HIGH_RAM_ROUTINES: u16 = 0xE400;
 const RAM_ROUTINES: u16 = 0x0800;
 const MAIN: u16 = 0x3000;
+const TIMER_PHASE: u64 = 211;
 const SLICES: usize = 120;
 
 /// Devices that remember every access, switch high memory, and change RAM.
@@ -61,6 +62,8 @@ impl Devices for Recorder {
             return access.cycle as u8 & 0x7F;
         } else if access.address == POLLED {
             return access.cycle as u8 | 0x80;
+        } else if access.address == TIMER {
+            return (access.cycle / TIMER_PHASE * 0x80 + access.cycle % 0x80) as u8;
         } else if access.address < IO_START + 0x100 {
             self.touch(access, None, memory);
         }
@@ -79,6 +82,11 @@ impl Devices for Recorder {
             .find(|look| is_ready(look.0))
             .filter(|_| first.address == POLLED)?;
         Some((cycle as u8 | 0x80, waited))
+    }
+
+    fn steady(&self, Access { address, cycle }: Access, top_bit: bool) -> u32 {
+        let is_so = address == TIMER && (cycle / TIMER_PHASE % 2 == 1) == top_bit;
+        u32::from(is_so) * (TIMER_PHASE - cycle % TIMER_PHASE) as u32
     }
 
     fn wants_pause(&mut self) -> bool {
@@ -245,6 +253,7 @@ pub fn on_random_programs() {
             ("packed loops", run.packed_loops),
             ("bus accesses", run.bus_accesses),
             ("polling loops", run.polling_loops),
+            ("waiting loops", run.waiting_loops),
             ("decimal sums", run.decimal_sums),
             ("variants", run.variants),
         ]
@@ -253,6 +262,18 @@ pub fn on_random_programs() {
         let having = runs.iter().filter(|run| features(run)[index].1 > 0).count();
         assert!(having * 4 >= runs.len(), "only {having} runs had {name}");
     }
+}
+
+#[test]
+pub fn on_many_calls() {
+    let calling = |generator: &mut Generator| {
+        let mut image = random_program(generator);
+        place(&mut image, MAIN, &generator.many_calls(MAIN));
+        image
+    };
+    let runs = fuzz(calling, 0.3);
+    let paired = runs.iter().filter(|run| run.paired_calls > 0).count();
+    assert!(paired * 2 >= runs.len(), "only {paired} runs paired calls");
 }
 
 #[test]

@@ -11,6 +11,8 @@ pub const HIGH_SWITCHES: std::ops::Range<u16> = 0xC080..0xC088;
 pub const SCRIBBLE_SWITCH: u16 = 0xC0F8;
 /// Reads of this have their top bit set only now and then.
 pub const POLLED: u16 = 0xC0C4;
+/// Reads of this keep their top bit for a while.
+pub const TIMER: u16 = 0xC0C8;
 /// Even addresses from here hold pointers, which programs seldom store to.
 pub const POINTERS: u8 = 0x60;
 /// Programs read this byte but leave it alone, so changing it makes them do what no profile has seen.
@@ -100,6 +102,42 @@ impl Generator {
         std::mem::take(&mut self.code)
     }
 
+    /// An endless loop of many calls, to short routines that now and then return to the wrong place.
+    pub fn many_calls(&mut self, origin: u16) -> Vec<u8> {
+        self.origin = origin;
+        self.absolute(JMP, 0);
+        let leaves = [(); 12].map(|()| self.leaf());
+        let start = self.here();
+        self.code[1..3].copy_from_slice(&start.to_le_bytes());
+        for _ in 0..700 {
+            let leaf = self.pick(&leaves);
+            self.absolute(JSR, leaf);
+        }
+        self.emit(&[0xEA; 3]);
+        self.absolute(JMP, start);
+        std::mem::take(&mut self.code)
+    }
+
+    /// A subroutine that calls none. Returns its address.
+    fn leaf(&mut self) -> u16 {
+        let start = self.here();
+        match self.random.random_range(0..12) {
+            0 => self.emit(&[
+                0x68, 0xD8, 0x18, 0x69, 0x03, 0xAA, 0x68, 0x69, 0x00, 0x48, 0x8A, 0x48,
+            ]),
+            1 => self.emit(&[0xF8]),
+            2 => self.device(),
+            3..8 => {
+                let branch = self.random.random_range(0..8) << 5 | 0x10;
+                self.emit(&[0x65, 0x01, 0x85, 0x01, branch, 0x01, RTS]);
+                self.simple();
+            }
+            _ => self.simple(),
+        }
+        self.emit(&[RTS]);
+        start
+    }
+
     fn here(&self) -> u16 {
         self.origin + self.code.len() as u16
     }
@@ -135,7 +173,7 @@ impl Generator {
     fn statement(&mut self, depth: u8) {
         match self
             .random
-            .random_range(if depth < 3 { 0..45 } else { 12..45 })
+            .random_range(if depth < 3 { 0..48 } else { 12..48 })
         {
             0..4 => self.skipping(|generator| generator.statements(depth)),
             4..7 => self.counted_loop(depth),
@@ -148,6 +186,7 @@ impl Generator {
             15..21 => self.indexed(),
             21..23 => self.stack_trick(),
             23 | 40 => self.device(),
+            45..48 => self.waiting_loop(),
             41 => self.emit(&[0x00, 0xEA]),
             42 => self.undocumented(),
             43 => self.steered(),
@@ -292,6 +331,65 @@ impl Generator {
             }
         }
         self.close_loop(&[0xCA], branch, start);
+    }
+
+    /// A loop that only passes the time, or very nearly one.
+    fn waiting_loop(&mut self) {
+        let (count, carry) = (
+            self.pick(&[1, 2, 3, 5, 17, 40]),
+            self.pick(&[0x38, 0x38, 0x18]),
+        );
+        let (up, [low, high]) = (0u8.wrapping_sub(count), TIMER.to_le_bytes());
+        let counters: [(&[u8], &[u8]); 7] = [
+            (&[0xA2, count], &[0xCA]),
+            (&[0xA0, count], &[0x88]),
+            (&[0xA2, up], &[0xE8]),
+            (&[0xA0, up], &[0xC8]),
+            (&[carry, 0xA5, DIAL, 0x29, count], &[0xE9, 0x01]),
+            (&[0xA9, count, 0x85, 0x28], &[0xC6, 0x28]),
+            (&[0xA9, up, 0x85, 0x28], &[0xE6, 0x28]),
+        ];
+        let (start, step) = self.pick(&counters);
+        let looks: [&[u8]; 12] = [
+            &[0xAD, low, high],
+            &[0x2C, low, high],
+            &[0xBD, low, high],
+            &[0xAD, 0x00, 0xC0],
+            &[0xA5, DIAL],
+            &[0x24, DIAL],
+            &[0xA5, DIAL, 0x29, 0x81],
+            &[0xA5, 0x28],
+            &[0xE4, DIAL],
+            &[0x2A, 0x24, DIAL],
+            &[0x38, 0x24, DIAL],
+            &[0xEA],
+        ];
+        let (look, leaves) = (
+            self.pick(&looks),
+            self.pick(&[0x10, 0x30, 0x10, 0x30, 0xF0]),
+        );
+        let padding = &[0xEA; 2][..self.pick(&[0, 0, 1, 2])];
+        self.emit(start);
+        let head = self.code.len();
+        match self.random.random_range(0..20) {
+            0..8 => self.emit(padding),
+            8..16 => self.emit(
+                &[
+                    look,
+                    &[leaves, (padding.len() + step.len() + 2) as u8],
+                    padding,
+                ]
+                .concat(),
+            ),
+            // The way in is halfway round.
+            16..19 => {
+                self.absolute(JMP, self.here() + 5 + step.len() as u16);
+                self.emit(&[step, &[0xF0, look.len() as u8 + 2]].concat());
+                return self.close_loop(look, leaves, head + 3);
+            }
+            _ => return self.close_loop(look, leaves, head),
+        }
+        self.close_loop(step, 0xD0, head);
     }
 
     fn stack_trick(&mut self) {

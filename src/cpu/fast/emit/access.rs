@@ -96,6 +96,7 @@ impl Emitter<'_> {
                 address,
                 is_device,
                 base_page: has_switches_page.then_some(base[1]),
+                node,
                 instruction,
                 period,
             })

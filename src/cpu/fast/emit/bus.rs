@@ -8,10 +8,11 @@ use super::bits::{Bit, Byte};
 use super::ir::Condition;
 use super::state::State;
 use crate::cpu::IO_START;
+use crate::cpu::fast::calls::{Accessors, Call, ROW_SHIFT};
 use crate::cpu::fast::cell::Cell;
 use crate::cpu::fast::code::{Ending, Function, Hint, Operator, Relation, Value};
 use crate::cpu::fast::instruction::Instruction;
-use crate::cpu::fast::plan::NodeId;
+use crate::cpu::fast::plan::{NodeId, Until, Wait};
 use crate::cpu::memory::Block;
 use crate::cpu::modes::Modes;
 
@@ -23,6 +24,7 @@ pub(super) struct BusOperand {
     pub is_device: bool,
     /// The page to which an index was added, if that may be the soft switches'.
     pub base_page: Option<Byte>,
+    pub node: NodeId,
     pub instruction: Instruction,
     /// If it is read in a polling loop, the cycles of each pass.
     pub period: Option<i64>,
@@ -53,6 +55,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn read_bus(&mut self, state: &mut State, operand: BusOperand) -> Byte {
+        self.outlast(state, operand);
         let value = self.either_way(
             state,
             operand,
@@ -79,6 +82,23 @@ impl Emitter<'_> {
             .binary(Operator::Subtract, state.budget, waited);
         let value = self.ir.masked(value, 0xFF);
         self.ir.values.host_byte(value)
+    }
+
+    /// Skips the passes of a timing loop that the device says would all find the same.
+    fn outlast(&mut self, state: &mut State, operand: BusOperand) {
+        let Some(&Wait {
+            until: Until::Timed(counter, top_bit),
+            period,
+            ..
+        }) = self.plan.waits.get(&operand.node)
+        else {
+            return;
+        };
+        let passes = self.passes_left(state, counter);
+        let terms = self.ir.plus(passes, period << 8 | i64::from(top_bit) << 16);
+        let callee = self.callee(self.linkage.calls.outlast);
+        let passes = self.call_with(callee, state, operand, (0, true), terms);
+        self.take_passes(state, period, counter, passes);
     }
 
     /// An instruction that changes its operand writes the `old` value first.
@@ -145,6 +165,46 @@ impl Emitter<'_> {
         is_first: bool,
         written: Option<Byte>,
     ) -> Value {
+        let calls = self.linkage.calls;
+        let (callee, last) = match (written, operand.period) {
+            (Some(value), _) => (self.accessor(calls.write, operand), self.ir.number(&value)),
+            (_, Some(period)) => (self.callee(calls.poll), self.ir.code.constant(period)),
+            _ => (self.accessor(calls.read, operand), self.ir.code.constant(0)),
+        };
+        self.call_with(callee, state, operand, (cycles_after, is_first), last)
+    }
+
+    pub(super) fn callee(&mut self, call: Call) -> Value {
+        self.ir.code.constant(call as usize as i64)
+    }
+
+    fn accessor(&mut self, accessors: Accessors, operand: BusOperand) -> Value {
+        if !operand.is_device {
+            return self.callee(accessors.anywhere);
+        }
+        let Bounded { value, least, most } = operand.address;
+        let [least, most] =
+            [least, most].map(|address| (address - u32::from(IO_START)) >> ROW_SHIFT);
+        if least == most {
+            return self.callee(accessors.by_row[least as usize]);
+        }
+        let offset = self.ir.plus(value, -i64::from(IO_START));
+        let value = self
+            .ir
+            .code
+            .with_constant(Operator::ShiftRight, offset, ROW_SHIFT.into());
+        let place = self.in_table(accessors.by_row, Bounded { value, least, most });
+        self.load(place, size_of::<Call>())
+    }
+
+    fn call_with(
+        &mut self,
+        callee: Value,
+        state: &State,
+        operand: BusOperand,
+        (cycles_after, is_first): (i64, bool),
+        last: Value,
+    ) -> Value {
         let BusOperand {
             address,
             instruction,
@@ -167,16 +227,8 @@ impl Emitter<'_> {
                 self.ir.code.binary(Operator::Or, page, low)
             });
         self.effects += 1;
-        let calls = self.linkage.calls;
-        let (callee, value) = match (written, operand.period) {
-            (Some(value), _) => (calls.write, self.ir.number(&value)),
-            (_, Some(period)) => (calls.poll, self.ir.code.constant(period)),
-            _ => (calls.read, dummy),
-        };
-        let callee = self.ir.code.constant(callee as usize as i64);
-        self.ir.code.call(
-            callee,
-            [Function::MEMORY, address.value, left, dummy, value],
-        )
+        self.ir
+            .code
+            .call(callee, [Function::MEMORY, address.value, left, dummy, last])
     }
 }

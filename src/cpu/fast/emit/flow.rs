@@ -16,9 +16,10 @@ use crate::cpu::{HIGH_START, IO_START};
 const COLD_SHARE: f32 = 0.1;
 /// Recorded arithmetic is emitted recursively, so a very long run is emitted in stages.
 const MAX_RUN: usize = 256;
-/// An exit is shared for this many nodes, during which the values that it needs take up registers.
 /// WebAssembly's engines are better off without joins.
-const SHARED_EXIT_RUN: usize = if cfg!(target_arch = "wasm32") { 0 } else { 6 };
+pub(super) const SHARES_EXITS: bool = !cfg!(target_arch = "wasm32");
+/// An exit is shared for this many nodes, during which the values that it needs take up registers.
+const SHARED_EXIT_RUN: usize = if SHARES_EXITS { 6 } else { 0 };
 
 impl Emitter<'_> {
     /// Emits from an edge to the end of its path.
@@ -71,6 +72,7 @@ impl Emitter<'_> {
         let refused = state.modes.without(node.instruction.modes);
         self.require_modes(&mut state, refused, id, node.variant);
         self.verify(&mut state, id);
+        self.skip_passes(&mut state, id);
         if let Some(conversion) = &node.if_conversion {
             let joined = self.if_convert(state, conversion);
             if joined.is_none() {

@@ -98,9 +98,7 @@ impl Emitter<'_> {
         self.ir.begin(path);
         let (left, callee) = (
             self.ir.plus(state.budget, 1),
-            self.ir
-                .code
-                .constant(self.linkage.calls.read as usize as i64),
+            self.callee(self.linkage.calls.read.anywhere),
         );
         self.ir
             .code

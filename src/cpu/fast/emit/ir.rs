@@ -123,6 +123,20 @@ impl Ir {
         self.code.with_constant(Operator::Add, value, amount)
     }
 
+    /// A positive `factor` is made of a few powers of two.
+    pub fn times(&mut self, value: Value, factor: i64) -> Value {
+        let top = self
+            .code
+            .with_constant(Operator::ShiftLeft, value, factor.ilog2().into());
+        match factor - (1 << factor.ilog2()) {
+            0 => top,
+            rest => {
+                let rest = self.times(value, rest);
+                self.code.binary(Operator::Add, rest, top)
+            }
+        }
+    }
+
     pub fn masked(&mut self, value: Value, mask: u64) -> Value {
         self.code
             .with_constant(Operator::And, value, mask.cast_signed())

@@ -19,6 +19,7 @@ mod stack;
 mod state;
 mod values;
 mod verify;
+mod waits;
 
 use std::collections::BTreeMap;
 

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::Emitter;
+use super::flow::SHARES_EXITS;
 use super::state::State;
-use crate::cpu::fast::code::Relation;
+use crate::cpu::fast::code::{Operator, Relation};
 use crate::cpu::fast::plan::{Flow, NodeId};
 
 /// Instructions checked together.
@@ -66,6 +67,7 @@ impl Emitter<'_> {
             Some(variant) => self.variant_path(state, node, variant),
             None => self.exit_path(state, node),
         };
+        let mut differences = None;
         // No load spans a rewritten byte, which would make the host wait for the store.
         for mut stretch in bytes.chunk_by(|one, next| one.0 + 1 == next.0) {
             let whole = stretch;
@@ -81,10 +83,22 @@ impl Emitter<'_> {
                     .iter()
                     .rfold(0, |value, &(_, byte)| value << 8 | i64::from(byte));
                 let found = self.load(self.in_block(part[0].0.into()), size);
-                let differs = self.ir.compare(found, Relation::NotEqual, expected);
-                self.divert(differs, mismatch);
+                if SHARES_EXITS {
+                    let differs = self.ir.compare(found, Relation::NotEqual, expected);
+                    self.divert(differs, mismatch);
+                } else {
+                    let code = &mut self.ir.code;
+                    let here = code.with_constant(Operator::Xor, found, expected);
+                    differences = Some(
+                        differences.map_or(here, |before| code.binary(Operator::Or, before, here)),
+                    );
+                }
                 stretch = &stretch[size.min(stretch.len())..];
             }
+        }
+        if let Some(differences) = differences {
+            let differs = self.ir.compare(differences, Relation::NotEqual, 0);
+            self.divert(differs, mismatch);
         }
         state.verified.extend(run);
     }

@@ -2,8 +2,7 @@
 
 use std::ops::Index;
 
-use crate::cpu::IO_START;
-use crate::cpu::fast::instruction::{Instruction, Mode, Op};
+use crate::cpu::fast::instruction::{Instruction, Op};
 use crate::cpu::modes::Modes;
 use crate::cpu::stops::is_jump_to_high;
 
@@ -156,17 +155,10 @@ impl Graph {
         else {
             return None;
         };
-        let is_load = matches!(read.op, Op::LDA | Op::LDX | Op::LDY | Op::BIT);
-        let is_absolute = matches!(
-            read.mode,
-            Mode::Absolute | Mode::AbsoluteX | Mode::AbsoluteY
-        );
-        let is_switch =
-            is_absolute && read.rewritten & 4 == 0 && read.operand() >> 8 == IO_START >> 8;
         let closes = branch.op == Op::BPL
             && branch.branch_target() == read.pc
             && branch.in_rom == read.in_rom;
-        (is_load && is_switch && read.uses_bus() && closes).then_some(next)
+        (read.reads_switch() && closes).then_some(next)
     }
 
     /// The jumps from RAM that may land in the ROM with no test: from where, and to where.

@@ -9,10 +9,14 @@ mod loops;
 mod pairing;
 mod program;
 mod unrolling;
+mod waits;
 mod words;
 
 pub(super) use graph::{Edge, Flow, Graph, IfConversion, NodeId, postorder};
 pub(super) use loops::Loop;
+pub(super) use waits::{Counter, Until, Wait};
+
+use rustc_hash::FxHashMap;
 
 use super::cell::RegisterSet;
 use super::instruction::{Instruction, Op};
@@ -41,6 +45,8 @@ pub(super) struct Plan {
     pub loops: Vec<Loop>,
     /// For each node, its place in `loops`.
     pub loop_of: Vec<Option<usize>>,
+    /// The loops that only pass the time, by the node at which passes are skipped.
+    pub waits: FxHashMap<NodeId, Wait>,
     /// The bytes of code in RAM that the translation assumes, and so must check.
     pub assumed: AddressSet,
 }
@@ -65,6 +71,7 @@ impl Plan {
         if_conversion::mark(&mut graph, &assumed);
         let (joins, checks_budget) = joins_and_checks(&graph);
         Self {
+            waits: waits::find(&graph, &joins, &assumed),
             graph,
             live,
             joins,
@@ -93,6 +100,7 @@ impl Plan {
         statistics.polling_loops += (0..nodes.len())
             .filter_map(|node| self.graph.polling_branch(node))
             .count() as u64;
+        statistics.waiting_loops += self.waits.len() as u64;
         statistics.bus_accesses += count(Instruction::uses_bus);
         statistics.decimal_sums +=
             count(|one| matches!(one.op, Op::ADC | Op::SBC) && one.modes.meets(Modes::DECIMAL));

@@ -8,6 +8,8 @@ use super::graph::{Edge, Flow, Graph, Link, NodeId};
 
 /// With fewer callers, comparing with each is quicker.
 const MIN_CALLERS: usize = 8;
+/// With fewer calls in all, the host learns where each return leads from the branches before it.
+const MIN_CALLS: usize = 500;
 const MAX_SIZE: usize = 300;
 /// The paired calls must account for this share of a subroutine's returns.
 const MIN_SHARE: f32 = 0.5;
@@ -18,6 +20,9 @@ pub(super) fn mark(graph: &mut Graph) {
         if let (Link::Call { .. }, Flow::Next(Edge::To(callee))) = (node.link, &node.flow) {
             callers.entry(*callee).or_default().push(id);
         }
+    }
+    if callers.values().map(Vec::len).sum::<usize>() < MIN_CALLS {
+        return;
     }
     let weight =
         |graph: &Graph, nodes: &[NodeId]| nodes.iter().map(|&node| graph[node].weight).sum::<f32>();
