@@ -51,10 +51,23 @@ const OPERATIONS: [Op; 256] = { use Op::*; [
     BEQ, SBC, JAM, ISC, NOP, SBC, INC, ISC, SED, SBC, NOP, ISC, NOP, SBC, INC, ISC,
 ]};
 
-/// The low five bits of an opcode give its mode, with a few exceptions.
+#[inline]
 pub(super) const fn decode(opcode: u8) -> (Op, Mode) {
+    const MODES: [Mode; 256] = {
+        let (mut modes, mut opcode) = ([Mode::Implied; 256], 0);
+        while opcode < 256 {
+            modes[opcode] = mode(opcode as u8);
+            opcode += 1;
+        }
+        modes
+    };
+    (OPERATIONS[opcode as usize], MODES[opcode as usize])
+}
+
+/// The low five bits of an opcode give its mode, with a few exceptions.
+const fn mode(opcode: u8) -> Mode {
     let indexes_by_y = opcode & 0xC2 == 0x82;
-    let mode = match opcode & 0x1F {
+    match opcode & 0x1F {
         0x00 if opcode == 0x20 => Mode::Absolute,
         0x00 | 0x02 if opcode >= 0x80 => Mode::Immediate,
         0x01 | 0x03 => Mode::IndexedIndirectX,
@@ -71,8 +84,7 @@ pub(super) const fn decode(opcode: u8) -> (Op, Mode) {
         0x1C.. if indexes_by_y => Mode::AbsoluteY,
         0x1C.. => Mode::AbsoluteX,
         _ => Mode::Implied,
-    };
-    (OPERATIONS[opcode as usize], mode)
+    }
 }
 
 /// The flag that a branch opcode tests, and whether it branches when that flag is set.

@@ -26,6 +26,8 @@ pub(super) struct Instruction {
     pub in_rom: bool,
     /// Its operand has been seen to be a device, or in switched memory.
     pub detours: bool,
+    /// The first and last of the addresses in plain RAM that a varying operand is held to, if it is.
+    pub reach: Option<[u16; 2]>,
     /// The modes in which its translation may run.
     pub modes: Modes,
 }
@@ -61,6 +63,7 @@ impl Instruction {
             rewritten,
             in_rom,
             detours: site.detoured,
+            reach: None,
             modes: high_modes,
         };
         let refused = match op {
@@ -199,6 +202,18 @@ impl Instruction {
         self.has_memory_operand() && self.fixed_address().is_none()
     }
 
+    /// Whether a varying operand may be in page zero.
+    pub fn may_reach_any_cell(&self) -> bool {
+        self.has_varying_address() && self.reach.is_none_or(|[first, _]| first < 0x100)
+    }
+
+    /// The cells that always hold its pointer, if it has one.
+    pub fn pointer(&self) -> Option<[Cell; 2]> {
+        let low = self.bytes[1];
+        (self.mode == Mode::IndirectIndexedY && self.rewritten == 0)
+            .then(|| [low, low.wrapping_add(1)].map(Cell::zero_page))
+    }
+
     /// Whether an operand at `address` is always in the flat 64K, in some modes.
     pub fn is_plain_at(&self, address: u16, modes: Modes) -> bool {
         match address {
@@ -254,6 +269,7 @@ impl Instruction {
                 0..=0xFFFF
             }
             _ if !self.writes_memory() => return None,
+            _ if let Some([first, last]) = self.reach => first..=last,
             Mode::ZeroPage | Mode::Absolute if self.rewritten == 0 => base..=base,
             Mode::AbsoluteX | Mode::AbsoluteY if self.rewritten == 0 => base..=base + 0xFF,
             Mode::ZeroPage | Mode::ZeroPageX | Mode::ZeroPageY => 0..=0xFF,

@@ -44,6 +44,8 @@ pub(super) struct Site {
     identity: u32,
     /// Bit n is set if byte n has been seen to change.
     pub rewritten: u8,
+    /// The lowest and the highest that [`Event::operand`] has been.
+    pub operands: [u16; 2],
     pub detoured: bool,
     pub in_decimal: bool,
     pub lately: Activity,
@@ -66,6 +68,7 @@ impl Site {
             length: mode.length() as u8,
             identity: if mode == Mode::Relative { 0xFFFF } else { 0xFF },
             rewritten: 0,
+            operands: [event.operand; 2],
             detoured: false,
             in_decimal: false,
             lately: Activity::default(),
@@ -100,6 +103,10 @@ impl Site {
     fn record(&mut self, event: &Event, weight: u64) {
         let changed = |index: usize| u8::from(event.bytes[index] != self.bytes[index]) << index;
         self.rewritten |= (changed(1) | changed(2)) & ((1 << self.length) - 1);
+        self.operands = [
+            self.operands[0].min(event.operand),
+            self.operands[1].max(event.operand),
+        ];
         self.detoured |= event.detoured;
         self.in_decimal |= event.modes.meets(Modes::DECIMAL);
         self.lately.count += weight;

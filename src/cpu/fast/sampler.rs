@@ -3,10 +3,11 @@
 use crate::cpu::address_set::AddressSet;
 use crate::cpu::address_space::Devices;
 use crate::cpu::interpreter::Interpreter;
-use crate::cpu::memory::HIGH_START;
+use crate::cpu::memory::{HIGH_START, Memory};
 use crate::cpu::modes::Modes;
+use crate::cpu::opcodes::{self, Mode};
 use crate::cpu::processor::Pause;
-use crate::cpu::registers::flag;
+use crate::cpu::registers::{Registers, flag};
 
 /// Instructions in a burst, and about how many cycles they take.
 pub(super) const BURST: usize = 256;
@@ -20,6 +21,8 @@ pub(super) struct Event {
     pub pc: u16,
     pub bytes: [u8; 3],
     pub in_rom: bool,
+    /// Where its operand was, if that may vary beyond page zero. An address that wraps round counts as the last.
+    pub operand: u16,
     /// The address of the instruction that ran next.
     pub next: u16,
     /// The modes before it, and decimal mode after it.
@@ -147,12 +150,14 @@ impl Sampler {
             let bytes = [0, 1, 2].map(|offset| memory.peek(pc.wrapping_add(offset)));
             let in_rom = pc >= HIGH_START && memory.shows_rom();
             let modes = memory.block.modes & Modes::HIGH | decimal(cpu);
+            let operand = operand_address(bytes, cpu.chip.registers(), memory);
             cpu.space.detoured = false;
             let pause = cpu.run(0, None);
             self.report.events.push(Event {
                 pc,
                 bytes,
                 in_rom,
+                operand,
                 next: cpu.chip.pc,
                 modes: modes | decimal(cpu),
                 detoured: cpu.space.detoured,
@@ -194,4 +199,21 @@ impl Sampler {
         let gap = if self.sampling.is_exploring { 0 } else { gap };
         self.gap = if ended_burst { gap } else { self.gap.min(gap) };
     }
+}
+
+#[inline(always)]
+fn operand_address(
+    [opcode, low, high]: [u8; 3],
+    Registers { x, y, .. }: Registers,
+    memory: &Memory,
+) -> u16 {
+    let pointer = |at: u8| [at, at.wrapping_add(1)].map(|at| memory.bytes()[usize::from(at)]);
+    let (base, index) = match opcodes::decode(opcode).1 {
+        Mode::IndirectIndexedY => (pointer(low), y),
+        Mode::IndexedIndirectX => (pointer(low.wrapping_add(x)), 0),
+        Mode::AbsoluteX => ([low, high], x),
+        Mode::AbsoluteY => ([low, high], y),
+        _ => ([low, high], 0),
+    };
+    u16::from_le_bytes(base).saturating_add(index.into())
 }

@@ -8,7 +8,7 @@ use super::bits::{self, Bit, Byte, bounds};
 use super::bus::BusOperand;
 use super::state::State;
 use crate::cpu::fast::cell::Cell;
-use crate::cpu::fast::code::{Operator, Relation};
+use crate::cpu::fast::code::{Operator, Relation, Value};
 use crate::cpu::fast::instruction::{Instruction, Mode};
 use crate::cpu::fast::plan::NodeId;
 use crate::cpu::memory::Block;
@@ -22,7 +22,8 @@ const STACK_END: u16 = 0x01FF;
 #[derive(Clone, Copy)]
 pub(super) enum Place {
     Fixed(u16),
-    Varying(Bounded),
+    /// So far above the lowest address that it may have.
+    Varying(Bounded, u16),
     Bus(BusOperand),
 }
 
@@ -70,7 +71,7 @@ impl Emitter<'_> {
         if let Some(address) = bits::constant(&address) {
             return Place::Fixed(address as u16);
         }
-        Place::Varying(self.bounded(&address))
+        Place::Varying(self.bounded(&address), 0)
     }
 
     fn pointer(&mut self, state: &mut State, at: Byte) -> [Byte; 2] {
@@ -103,7 +104,12 @@ impl Emitter<'_> {
         };
         let place = if least == most {
             let address = least as u16;
-            if instruction.is_plain_at(address, state.modes) {
+            if let Some(reach @ [first, last]) = instruction.reach
+                && !(first..=last).contains(&address)
+            {
+                let value = self.ir.code.constant(address.into());
+                self.exit_unless_within(state, node, value, reach)
+            } else if instruction.is_plain_at(address, state.modes) {
                 Place::Fixed(address)
             } else if LATCH.contains(&address) && !stores {
                 let is_quiet = self.load(self.in_block(offset_of!(Block, latch_is_quiet)), 1);
@@ -128,7 +134,10 @@ impl Emitter<'_> {
             let uses_bus = !is_plain
                 && (instruction.detours
                     || least >= IO_START.into() && (stores || most < HIGH_START.into()));
-            if most > 0xFFFF && (uses_bus || !stores) {
+            let reach = instruction
+                .reach
+                .filter(|&[first, last]| !uses_bus && (least < first.into() || most > last.into()));
+            if most > 0xFFFF && reach.is_none() && (uses_bus || !stores) {
                 address = Bounded {
                     value: self.ir.masked(address.value, 0xFFFF),
                     least: 0,
@@ -137,10 +146,12 @@ impl Emitter<'_> {
             }
             if uses_bus {
                 on_bus(address)
+            } else if let Some(reach) = reach {
+                self.exit_unless_within(state, node, address.value, reach)
             } else if is_plain {
-                Place::Varying(address)
+                Place::Varying(address, 0)
             } else {
-                Place::Varying(self.exit_unless_plain(state, node, address, stores))
+                Place::Varying(self.exit_unless_plain(state, node, address, stores), 0)
             }
         };
         if !stores && bounds(&base[0]).1 + most_index > 0xFF {
@@ -148,6 +159,29 @@ impl Emitter<'_> {
             self.spend_if(state, crosses_page);
         }
         place
+    }
+
+    fn exit_unless_within(
+        &mut self,
+        state: &mut State,
+        node: NodeId,
+        address: Value,
+        [first, last]: [u16; 2],
+    ) -> Place {
+        let (value, most) = (
+            self.ir.plus(address, -i64::from(first)),
+            u32::from(last - first),
+        );
+        let is_outside = self.ir.compare(value, Relation::Above, most.into());
+        self.exit_if(is_outside, state, node);
+        Place::Varying(
+            Bounded {
+                value,
+                least: 0,
+                most,
+            },
+            first,
+        )
     }
 
     /// Returns the address, with what is then known of it.
@@ -197,9 +231,9 @@ impl Emitter<'_> {
                 bits::byte(self.linkage.rom[usize::from(address - HIGH_START)])
             }
             Place::Fixed(address) => self.load_byte(self.in_block(address.into())),
-            Place::Varying(address) => {
-                self.flush(state, |cell| may_be_at(cell, address));
-                let address = self.in_memory(address, 0);
+            Place::Varying(offset, base) => {
+                self.flush(state, |cell| may_be_at(cell, base + offset.least as u16));
+                let address = self.in_memory(offset, base.into());
                 self.load_byte(address)
             }
             Place::Bus(operand) => self.read_bus(state, operand),
@@ -223,12 +257,14 @@ impl Emitter<'_> {
                 self.store_bits(self.in_block(address.into()), &value);
                 (address, address)
             }
-            Place::Varying(address) => {
-                self.flush(state, |cell| may_be_at(cell, address));
-                state.cells.retain(|&cell, _| !may_be_at(cell, address));
-                let in_memory = self.in_memory(address, 0);
+            Place::Varying(offset, base) => {
+                let [lowest, highest] =
+                    [offset.least, offset.most].map(|bound| base + bound as u16);
+                self.flush(state, |cell| may_be_at(cell, lowest));
+                state.cells.retain(|&cell, _| !may_be_at(cell, lowest));
+                let in_memory = self.in_memory(offset, base.into());
                 self.store_bits(in_memory, &value);
-                (address.least as u16, address.most as u16)
+                (lowest, highest)
             }
             Place::Bus(operand) => return self.write_bus(state, operand, old, value),
         };
@@ -241,6 +277,6 @@ impl Emitter<'_> {
     }
 }
 
-fn may_be_at(cell: Cell, address: Bounded) -> bool {
-    cell.is_zero_page() && cell.home() >= address.least as usize
+fn may_be_at(cell: Cell, lowest: u16) -> bool {
+    cell.is_zero_page() && cell.home() >= lowest.into()
 }

@@ -48,7 +48,7 @@ pub(super) fn find(graph: &Graph) -> (Vec<Loop>, Vec<Option<usize>>) {
             .collect_vec();
         let indexed: f32 = nodes
             .iter()
-            .filter(|node| node.instruction.has_varying_address())
+            .filter(|node| node.instruction.may_reach_any_cell())
             .map(|node| node.weight)
             .sum();
         let (mut words, carries) = words::infer(&nodes);
@@ -78,7 +78,7 @@ fn components(graph: &Graph, arriving: &[Vec<(NodeId, f32)>]) -> Vec<BTreeSet<No
     let size = graph.nodes.len();
     let eligible = |id: &NodeId| {
         let instruction = graph[*id].instruction;
-        let stores_anywhere = instruction.writes_memory() && instruction.has_varying_address();
+        let stores_anywhere = instruction.writes_memory() && instruction.may_reach_any_cell();
         instruction.op != Op::JSR
             && !instruction.has_computed_target()
             && !stores_anywhere

@@ -8,6 +8,7 @@ mod liveness;
 mod loops;
 mod pairing;
 mod program;
+mod reach;
 mod unrolling;
 mod waits;
 mod words;
@@ -57,15 +58,7 @@ impl Plan {
         let program = Program::new(profile, sites, future, stops);
         let mut graph = builder::build(&program);
         pairing::mark(&mut graph);
-        let mut assumed = AddressSet::default();
-        let in_ram = graph
-            .nodes
-            .iter()
-            .map(|node| node.instruction)
-            .filter(|instruction| !instruction.in_rom);
-        in_ram
-            .flat_map(|instruction| instruction.assumed_bytes())
-            .for_each(|(address, _)| assumed.set(address, true));
+        let assumed = program.assumed;
         let live = liveness::analyse(&graph);
         let (loops, loop_of) = loops::find(&graph);
         if_conversion::mark(&mut graph, &assumed);

@@ -2,8 +2,10 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::reach;
 use crate::cpu::address_set::AddressSet;
 use crate::cpu::fast::instruction::{Instruction, Mode, Op};
 use crate::cpu::fast::profile::{Profile, Site};
@@ -47,6 +49,8 @@ pub(super) struct Program<'a> {
     places: FxHashMap<u16, (usize, usize)>,
     /// The instructions at traps, which nothing may lead to.
     pub trapped: Vec<Step<'a>>,
+    /// The bytes of code in RAM that the translation assumes.
+    pub assumed: AddressSet,
     /// How often all the steps together are expected to run.
     pub total_weight: f32,
 }
@@ -87,6 +91,16 @@ impl<'a> Program<'a> {
             }
         }
 
+        let in_ram = steps.iter().filter(|step| !step.instruction.in_rom);
+        let code = in_ram
+            .flat_map(|step| step.instruction.assumed_bytes())
+            .map(|byte| byte.0);
+        let (code, mut assumed) = (code.sorted_unstable().collect_vec(), AddressSet::default());
+        code.iter().for_each(|&address| assumed.set(address, true));
+        for step in &mut steps {
+            step.instruction.reach = reach::of(step, &code);
+        }
+
         let mut trapped: Vec<_> = steps
             .extract_if(.., |step| stops.traps.contains(step.site.pc))
             .collect();
@@ -102,6 +116,7 @@ impl<'a> Program<'a> {
             steps,
             places,
             trapped,
+            assumed,
         }
     }
 

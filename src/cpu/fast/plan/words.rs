@@ -1,4 +1,4 @@
-//! Which bytes form multi-byte numbers, judged by how carries pass between them.
+//! Which bytes form multi-byte numbers, judged by how carries pass between them, and which form pointers.
 //!
 //! This only guides the packing of host registers: any packing gives the right results.
 
@@ -82,6 +82,9 @@ fn carry_links(nodes: &[&Node]) -> BTreeMap<(Cell, Cell), f32> {
         } else {
             instruction.cell()
         };
+        if let Some([low, high]) = instruction.pointer() {
+            link(Some(low), Some(high));
+        }
         match (instruction.op, carry) {
             (Op::ROL, Carry::LeftShift(low)) => link(low, operand),
             (Op::ROR, Carry::RightShift(high)) => link(operand, high),
