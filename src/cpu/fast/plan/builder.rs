@@ -19,8 +19,8 @@ use crate::cpu::fast::profile::{Followers, SiteId};
 const MAX_COPIED: usize = 3000;
 /// A return compares its address with at most this many destinations, each with at least this share,
 /// before it looks the address up.
-const MAX_LIKELY: usize = 6;
-const MIN_LIKELY_SHARE: f32 = 0.03;
+const MAX_LIKELY: usize = 12;
+const MIN_LIKELY_SHARE: f32 = 0.005;
 
 /// In instructions.
 const ENTRY_SPACING: usize = 100;
