@@ -11,7 +11,7 @@ use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 pub struct Value(u32);
 entity_impl!(Value);
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Block(u32);
 entity_impl!(Block);
 
@@ -227,12 +227,14 @@ impl Operation {
 
 /// Writing. Each block is finished before the next is begun.
 impl Function {
-    pub fn new() -> Self {
+    pub fn with_capacity(size: usize) -> Self {
+        let mut values = PrimaryMap::with_capacity(size);
+        values.push(Operation::Memory);
         Self {
-            values: [Operation::Memory].into_iter().collect(),
-            blocks: PrimaryMap::new(),
-            order: Vec::new(),
-            lists: Vec::new(),
+            values,
+            blocks: PrimaryMap::with_capacity(size / 4),
+            order: Vec::with_capacity(size / 4),
+            lists: Vec::with_capacity(size),
         }
     }
 

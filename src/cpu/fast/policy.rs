@@ -3,13 +3,14 @@
 //! Costs are in interpreted instructions. Code that the units lack gets a unit of its own. When passing
 //! between units has cost enough, a survey finds what is hot now, and that is translated as a whole.
 
+use super::backend::COSTS;
 use super::profile::Profile;
 use super::sampler::{BURST, BURST_CYCLES, Report, Sampling};
-use super::selection::{self, CROSSING_COST, INSTRUCTION_COST, Selection, UNIT_COST};
+use super::selection::{self, CROSSING_COST, Selection};
 
 const CYCLES_PER_INSTRUCTION: f64 = BURST_CYCLES as f64 / BURST as f64;
 /// A translation is made once this share of its cost has been lost for want of it.
-const EAGERNESS: f64 = 0.3;
+const EAGERNESS: f64 = 0.15;
 /// A program is expected to run for at least this many more cycles, or this many times as long again.
 const LEAST_FUTURE: f64 = 5e8;
 const FUTURE_PER_PAST: f64 = 4.0;
@@ -84,7 +85,7 @@ impl Policy {
             self.survey = Some((stride.max(1.0) as u64, length));
             self.begin_window(profile);
         }
-        !self.is_exploring && self.interpreted >= self.next_look.max(UNIT_COST)
+        !self.is_exploring && self.interpreted >= self.next_look.max(COSTS.unit)
     }
 
     fn can_afford(&self, sites: usize) -> bool {
@@ -135,5 +136,5 @@ impl Policy {
 }
 
 fn cost(instructions: usize) -> f64 {
-    UNIT_COST + instructions as f64 * INSTRUCTION_COST
+    COSTS.unit + instructions as f64 * COSTS.instruction
 }

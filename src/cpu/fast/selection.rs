@@ -5,20 +5,15 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::backend::COSTS;
 use super::instruction::Instruction;
-
 use super::profile::{Profile, Site};
 use crate::cpu::opcodes::{self, Op};
 
-/// Translating one instruction, and a unit however small.
-pub(super) const INSTRUCTION_COST: f64 = 1200.0;
-pub(super) const UNIT_COST: f64 = 60_000.0;
 /// A call or a return, with its tests and its entry, costs as much as this many others.
 const CALL_SIZE: usize = 3;
 /// Leaving a unit and entering one again.
 pub(super) const CROSSING_COST: f64 = 10.0;
-/// The size of a unit bounds the memory that translation takes.
-const MAX_UNIT_SIZE: usize = 30_000;
 /// A way round that rejoins hot code after this many instructions costs no more to translate than to leave out.
 const MAX_DETOUR: usize = 4;
 
@@ -83,7 +78,7 @@ impl<'a> Selection<'a> {
             }
         }
         let total: usize = sites.iter().map(|site| size(site)).sum();
-        let mut parts = vec![Vec::new(); total.div_ceil(MAX_UNIT_SIZE)];
+        let mut parts = vec![Vec::new(); total.div_ceil(COSTS.largest_unit)];
         let (count, mut before) = (parts.len(), 0);
         for site in sites.into_iter().rev() {
             parts[before * count / total].push(site);
@@ -94,7 +89,7 @@ impl<'a> Selection<'a> {
 
     /// Those that will repay translation. If one unit can't hold them, the hottest alone may do better.
     pub fn best(candidates: &[Candidate<'a>], future: f64) -> (Self, f64) {
-        let mut least_count = INSTRUCTION_COST / future;
+        let mut least_count = COSTS.instruction / future;
         let all = Self::new(candidates, least_count, future);
         let saving = all.saving(candidates);
         if all.parts.len() <= 1 {

@@ -18,6 +18,8 @@ pub struct TranslationStatistics {
     pub unrolled_loops: u64,
     /// Branches that became selections.
     pub if_conversions: u64,
+    /// Early returns that those selections took in.
+    pub merged_returns: u64,
     /// Loops that hold counters or multi-byte numbers in host registers.
     pub packed_loops: u64,
     /// Instructions that reach devices or switched memory without leaving translated code.

@@ -272,8 +272,14 @@ pub fn on_many_calls() {
         image
     };
     let runs = fuzz(calling, 0.3);
-    let paired = runs.iter().filter(|run| run.paired_calls > 0).count();
-    assert!(paired * 2 >= runs.len(), "only {paired} runs paired calls");
+    let paired = runs
+        .iter()
+        .filter(|run| run.paired_calls > 0 && run.merged_returns > 0)
+        .count();
+    assert!(
+        paired * 2 >= runs.len(),
+        "only {paired} runs paired calls and merged returns"
+    );
 }
 
 #[test]

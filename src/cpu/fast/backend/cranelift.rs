@@ -14,7 +14,7 @@ use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
-use super::{Callable, Failure, Linkage};
+use super::{Callable, Costs, Failure, Linkage};
 use crate::cpu::fast::code::{
     ARGUMENTS, Block, Ending, Function, Operation, Operator, Relation, Span, Value,
 };
@@ -25,6 +25,12 @@ const TRAP: TrapCode = TrapCode::unwrap_user(1);
 const FLAGS: MemFlagsData = MemFlagsData::new()
     .with_notrap()
     .with_endianness(Endianness::Little);
+
+pub(in crate::cpu::fast) const COSTS: Costs = Costs {
+    instruction: 4500.0,
+    unit: 300_000.0,
+    largest_unit: 6000,
+};
 
 pub struct Compiled {
     function: Callable,

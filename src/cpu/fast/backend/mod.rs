@@ -1,27 +1,36 @@
-//! Makes a plan's function callable. A build has one back end, and each offers the same `Compiled`.
+//! Makes a plan's function callable. A build has one back end, and each offers the same `Compiled` and `COSTS`.
 
 cfg_select! {
     not(feature = "jit") => {
         mod absent;
-        pub(super) use absent::Compiled;
+        pub(super) use absent::{COSTS, Compiled};
     }
     target_arch = "wasm32" => {
         mod wasm;
-        pub(super) use wasm::Compiled;
+        pub(super) use wasm::{COSTS, Compiled};
     }
     // The unit tests use Cranelift on every host, so that both native back ends are tested on this kind.
     all(target_arch = "x86_64", unix, not(test)) => {
         mod x64;
-        pub(super) use x64::Compiled;
+        pub(super) use x64::{COSTS, Compiled};
     }
     _ => {
         mod cranelift;
-        pub(super) use cranelift::Compiled;
+        pub(super) use cranelift::{COSTS, Compiled};
     }
 }
 
 use super::calls::Calls;
 use crate::cpu::memory::{ADDRESSES, HIGH_SIZE};
+
+/// What translation takes.
+pub(super) struct Costs {
+    /// In interpreted instructions: for each instruction, and for a unit however small.
+    pub instruction: f64,
+    pub unit: f64,
+    /// In instructions. It bounds the memory.
+    pub largest_unit: usize,
+}
 
 /// What a function relies on, besides its arguments.
 #[derive(Clone, Copy)]

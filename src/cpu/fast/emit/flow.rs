@@ -4,7 +4,8 @@ use super::access::Place;
 use super::bits::{self, Bit};
 use super::ir::Condition;
 use super::state::{Exit, State};
-use super::{Emitter, Task};
+use super::{Emitter, Stop};
+use crate::cpu::fast::cell::Cell;
 use crate::cpu::fast::code::{Block, Ending, Operation, Relation};
 use crate::cpu::fast::instruction::Op;
 use crate::cpu::fast::plan::{Edge, Flow, NodeId};
@@ -108,7 +109,7 @@ impl Emitter<'_> {
         }
         let path = match variant {
             Some(variant) => self.variant_path(state, node, variant),
-            None => self.shared_exit(state, node, Task::Interrupt(node)),
+            None => self.shared_exit(state, node, Stop::Interrupt(node)),
         };
         let holds = self.in_modes(refused);
         self.divert(holds, path);
@@ -192,6 +193,19 @@ impl Emitter<'_> {
         }
         self.flush_shared(&mut state, id);
         let pc = self.ir.number(&address);
+        // What every destination will be passed is worked out once, and not on each path.
+        for (&cell, held) in &state.cells {
+            let is_passed = |&(node, _): &(NodeId, f32)| {
+                self.plan.joins[node] && self.plan.live[node].contains(cell)
+            };
+            if held.dirty
+                && likely.len() > 1
+                && Cell::RESIDENT.contains(&cell)
+                && likely.iter().all(is_passed)
+            {
+                self.ir.number(&held.value[..cell.width()]);
+            }
+        }
         let mut remaining = 1.0;
         for &(node, share) in likely {
             let path = self.side_path(
@@ -267,16 +281,17 @@ impl Emitter<'_> {
     /// Queues a path that leaves the current block. A weight of 0 means that it is cold.
     pub(super) fn side_path(&mut self, state: State, edge: Edge, weight: f32) -> Block {
         let block = self.ir.child_block();
-        self.queue(block, weight, state, Task::Follow(edge));
+        let rank = self.rank(block, weight);
+        self.side_paths.insert(rank, (state, edge));
         block
     }
 
     /// A path that leaves `node` to the reference core. `state` must be as it was before `node`.
     pub(super) fn exit_path(&mut self, state: &mut State, node: NodeId) -> Block {
-        self.shared_exit(state, node, Task::HandOver(node))
+        self.shared_exit(state, node, Stop::HandOver(node))
     }
 
-    fn shared_exit(&mut self, state: &mut State, node: NodeId, task: Task) -> Block {
+    fn shared_exit(&mut self, state: &mut State, node: NodeId, stop: Stop) -> Block {
         let serves = |exit: &Exit| {
             exit.effects == self.effects && state.run_length < exit.run_length + SHARED_EXIT_RUN
         };
@@ -285,7 +300,8 @@ impl Emitter<'_> {
         }
         self.flush_shared(state, node);
         let block = self.ir.child_block();
-        self.queue(block, 0.0, state.clone(), task);
+        self.ir.code.blocks[block].is_cold = true;
+        self.exits.push((block, state.clone(), stop));
         state.last_exit = Some(Exit {
             block,
             effects: self.effects,

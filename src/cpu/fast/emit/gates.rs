@@ -1,5 +1,7 @@
 //! The ways into the function and out of it, and from any address to its entry.
 
+use smallvec::SmallVec;
+
 use super::Emitter;
 use super::address::Bounded;
 use super::bits;
@@ -76,7 +78,9 @@ impl Emitter<'_> {
         self.store(self.in_block(PC_HOME), 2, pc);
         self.store(self.in_block(BUDGET_HOME), 8, state.budget);
         self.ir.code.end(Ending::Return);
-        self.emit_paired_return();
+        if self.plan.graph.nodes.iter().any(|node| node.is_paired) {
+            self.emit_paired_return();
+        }
         (entering, entries)
     }
 
@@ -162,7 +166,7 @@ impl Emitter<'_> {
     ) {
         self.flush(&mut state, |cell| !Cell::RESIDENT.contains(&cell));
         self.rebase_budget(&mut state, 0);
-        let mut arguments = leading.to_vec();
+        let mut arguments = SmallVec::<[_; LANES]>::from_slice(leading);
         arguments.extend([self.stack_pointer(&state.stack), state.budget]);
         for cell in Cell::RESIDENT {
             let value = state

@@ -1,6 +1,6 @@
 //! Runs every side of an unpredictable branch, and selects the results that count.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
@@ -26,7 +26,7 @@ impl Emitter<'_> {
     /// The state at the if-conversion's join, or `None` if constants have sent every path elsewhere.
     pub(super) fn if_convert(&mut self, state: State, conversion: &IfConversion) -> Option<State> {
         let mut arriving =
-            HashMap::<NodeId, Path>::from([(conversion.nodes[0], (Bit::ONE, state))]);
+            BTreeMap::<NodeId, Path>::from([(conversion.nodes[0], (Bit::ONE, state))]);
         for &id in &conversion.nodes {
             let Some((is_real, mut state)) = arriving.remove(&id) else {
                 continue;
@@ -40,10 +40,7 @@ impl Emitter<'_> {
             };
             for (edge, goes, state) in ways {
                 let is_real = self.ir.values.logic_bit(Logic::And, is_real, goes);
-                let inside = edge.node().filter(|next| {
-                    *next == conversion.join || conversion.nodes[1..].contains(next)
-                });
-                match inside {
+                match edge.node().and_then(|next| conversion.within(next)) {
                     _ if is_real == Bit::ZERO => {}
                     Some(next) => {
                         let path = match arriving.remove(&next) {
@@ -113,17 +110,22 @@ impl Emitter<'_> {
                 });
             }
         }
+        let mut selections = BTreeMap::new();
         for Group {
             cells,
             then,
             otherwise,
         } in join_neighbours(differing)
         {
-            let mut selected = self
-                .ir
-                .values
-                .select(first_is_real, then, otherwise)
-                .into_iter();
+            // N and Z mostly come from the same byte.
+            let mut selected = (selections.entry((then, otherwise)))
+                .or_insert_with_key(|(then, otherwise)| {
+                    self.ir
+                        .values
+                        .select(first_is_real, then.clone(), otherwise.clone())
+                })
+                .iter()
+                .copied();
             for cell in cells {
                 let mut value = bits::byte(0);
                 value

@@ -86,11 +86,12 @@ fn wiring(bits: &[Bit]) -> (Fields, u64) {
 }
 
 impl Ir {
-    pub fn new() -> Self {
+    /// Room that is never used costs nothing, where growing would copy.
+    pub fn new(nodes: usize) -> Self {
         Self {
-            code: Function::new(),
-            values: Values::default(),
-            family: SecondaryMap::new(),
+            code: Function::with_capacity(32 * nodes),
+            values: Values::with_capacity(12 * nodes),
+            family: SecondaryMap::with_capacity(4 * nodes),
             path: 0,
             emitted: FxHashMap::default(),
         }
@@ -102,6 +103,14 @@ impl Ir {
         self.family[block].parent = Some(self.code.current());
         self.family[self.code.current()].has_children = true;
         block
+    }
+
+    /// No block that is still to come will use what has been worked out so far.
+    pub fn forget_trees(&mut self) {
+        if !self.emitted.is_empty() {
+            self.emitted.clear();
+            self.emitted.shrink_to(64);
+        }
     }
 
     /// Goes on in another block.
@@ -186,6 +195,16 @@ impl Ir {
 
     /// A value that is right in the bits of `needed`.
     fn assemble(&mut self, bits: &[Bit], needed: u64) -> Value {
+        // Most often, a register is passed on as it came.
+        if let [first, ..] = *bits
+            && first.source() != 0
+            && self.values.width(first.source()) == bits.len()
+            && (0..)
+                .zip(bits)
+                .all(|(index, &bit)| bit == Bit::of(first.source(), index))
+        {
+            return self.source(first.source());
+        }
         let (mut fields, flipped) = wiring(bits);
         if fields.is_empty() {
             return self.code.constant(flipped.cast_signed());
@@ -198,11 +217,6 @@ impl Ir {
             {
                 field.mask = u64::MAX;
             }
-        }
-        if let ([whole], 0) = (&fields[..], flipped)
-            && (whole.shift, whole.mask) == (0, u64::MAX)
-        {
-            return self.source(whole.source);
         }
         self.once(Key::Wiring(fields.clone(), flipped), |ir| {
             let first = ir.field(fields[0]);
@@ -281,8 +295,8 @@ impl Ir {
                 });
                 self.code.binary(Operator::And, left, right)
             }
-            Source::Logic(operation, left, right) => {
-                let (left, right) = (self.number(&left), self.number(&right));
+            Source::Logic(operation, operands) => {
+                let [left, right] = operands.map(|operand| self.number(&operand));
                 match operation {
                     Logic::And => self.code.binary(Operator::And, left, right),
                     Logic::Or => self.code.binary(Operator::Or, left, right),
@@ -393,7 +407,7 @@ impl Ir {
         else {
             return None;
         };
-        Some((left.clone(), right.iter().map(|&bit| !bit).collect()))
+        Some((left.to_vec(), right.iter().map(|&bit| !bit).collect()))
     }
 
     fn compare_bits(&mut self, left: &[Bit], relation: Relation, right: &[Bit]) -> Value {

@@ -110,7 +110,8 @@ impl<'a> Emitter<'a> {
         let mut state = self.arrival(block, words, |cell| stays_held(packed, cell));
         (state.spent, state.modes) = (spent, self.plan.graph.accepted_modes(node));
         state.verified = self.unchanging_loop(node);
-        self.queue_node(block, state, node);
+        let rank = self.rank(block, self.plan.graph[node].weight);
+        self.join_queue.insert(rank, (state, node));
         *self.joins[node].insert(JoinBlock { block, spent })
     }
 }

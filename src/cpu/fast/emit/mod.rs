@@ -31,10 +31,14 @@ use ir::Ir;
 use joins::JoinBlock;
 use state::State;
 
-/// What to emit in a block that is waiting its turn.
-enum Task {
-    Node(NodeId),
-    Follow(Edge),
+/// With this many exits waiting, the paths that could share them are emitted first, to save memory.
+const MANY_EXITS: usize = 256;
+
+/// Blocks to emit, by weight and then by number, each with its state and where it goes on from.
+type Queue<T> = BTreeMap<(u64, Block), (State, T)>;
+
+/// How an exit leaves a node to the reference core.
+enum Stop {
     HandOver(NodeId),
     /// The same, where what runs next may be other code, or nothing.
     Interrupt(NodeId),
@@ -48,13 +52,14 @@ struct Emitter<'a> {
     ir: Ir,
     gates: Gates,
     joins: Vec<Option<JoinBlock>>,
-    /// Blocks to emit, by weight and then by number.
-    queue: BTreeMap<(u64, Block), (State, Task)>,
+    join_queue: Queue<NodeId>,
+    side_paths: Queue<Edge>,
+    exits: Vec<(Block, State, Stop)>,
 }
 
 /// The code of a `backend::Callable`.
 pub(super) fn function(plan: &Plan, linkage: Linkage) -> Function {
-    let (graph, mut ir) = (&plan.graph, Ir::new());
+    let (graph, mut ir) = (&plan.graph, Ir::new(plan.graph.nodes.len()));
     let mut emitter = Emitter {
         plan,
         linkage,
@@ -62,7 +67,9 @@ pub(super) fn function(plan: &Plan, linkage: Linkage) -> Function {
         gates: Gates::new(&mut ir.code),
         ir,
         joins: vec![None; graph.nodes.len()],
-        queue: BTreeMap::new(),
+        join_queue: Queue::new(),
+        side_paths: Queue::new(),
+        exits: Vec::new(),
     };
     let (entering, blocks) = emitter.emit_gates();
     for (block, &node) in blocks.into_iter().zip(&graph.entries) {
@@ -76,28 +83,43 @@ pub(super) fn function(plan: &Plan, linkage: Linkage) -> Function {
 }
 
 impl Emitter<'_> {
-    /// A weight of 0 means that the block is cold.
-    fn queue(&mut self, block: Block, weight: f32, state: State, task: Task) {
-        if weight == 0.0 {
-            self.ir.code.blocks[block].is_cold = true;
-        }
-        self.queue.insert((weight as u64, block), (state, task));
-    }
-
-    fn queue_node(&mut self, block: Block, state: State, node: NodeId) {
-        self.queue(block, self.plan.graph[node].weight, state, Task::Node(node));
+    /// A block's place in a queue. A weight of 0 means that it is cold.
+    fn rank(&mut self, block: Block, weight: f32) -> (u64, Block) {
+        self.ir.code.blocks[block].is_cold = weight == 0.0;
+        (weight as u64, block)
     }
 
     /// Hottest first, so that hot paths get to set the terms at joins.
     fn emit_queued(&mut self) {
-        while let Some(((_, block), (state, task))) = self.queue.pop_last() {
-            self.ir.begin(block);
-            match task {
-                Task::Node(node) => self.run_from(state, node),
-                Task::Follow(edge) => self.follow(state, edge),
-                Task::HandOver(node) => self.hand_over(state, node),
-                Task::Interrupt(node) => self.stop_before(state, node),
+        loop {
+            if self.side_paths.is_empty() {
+                self.emit_exits();
+            }
+            let side_path = self.side_paths.last_entry().filter(|path| {
+                self.exits.len() >= MANY_EXITS
+                    || Some(path.key()) > self.join_queue.keys().next_back()
+            });
+            if let Some(((_, block), (state, edge))) = side_path.map(|path| path.remove_entry()) {
+                self.ir.begin(block);
+                self.follow(state, edge);
+            } else if let Some(((_, block), (state, node))) = self.join_queue.pop_last() {
+                self.ir.begin(block);
+                self.run_from(state, node);
+            } else {
+                return;
             }
         }
+    }
+
+    /// Once no path can share them, the exits finish their trees, and what those held can be let go.
+    fn emit_exits(&mut self) {
+        while let Some((block, state, stop)) = self.exits.pop() {
+            self.ir.begin(block);
+            match stop {
+                Stop::HandOver(node) => self.hand_over(state, node),
+                Stop::Interrupt(node) => self.stop_before(state, node),
+            }
+        }
+        self.ir.forget_trees();
     }
 }

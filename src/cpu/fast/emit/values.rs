@@ -21,18 +21,18 @@ pub(super) enum Source {
     Host(Value, usize),
     /// One bit wider than its operands.
     Sum {
-        left: Vec<Bit>,
-        right: Vec<Bit>,
+        left: Box<[Bit]>,
+        right: Box<[Bit]>,
         carry: Bit,
     },
     /// Its bit at the top of that sum's operands is the signed overflow.
     Overflow(SourceId),
-    Logic(Logic, Byte, Byte),
+    Logic(Logic, Box<[Byte; 2]>),
     IsZero(Byte),
     Select {
         condition: Bit,
-        then: Vec<Bit>,
-        otherwise: Vec<Bit>,
+        then: Box<[Bit]>,
+        otherwise: Box<[Bit]>,
     },
     /// One of two bits, left at `position` with rubbish around it to save shifting and masking.
     SelectBit {
@@ -51,10 +51,13 @@ pub(super) struct Sum {
     pub replaces: Option<(SourceId, SourceId)>,
 }
 
-#[derive(Default)]
 pub(super) struct Values(Vec<Source>);
 
 impl Values {
+    pub fn with_capacity(sources: usize) -> Self {
+        Self(Vec::with_capacity(sources))
+    }
+
     pub fn get(&self, id: SourceId) -> &Source {
         &self.0[id - 1]
     }
@@ -70,7 +73,8 @@ impl Values {
             Source::Host(_, width) => *width,
             Source::Sum { left, .. } => left.len() + 1,
             Source::Overflow(sum) => self.width(*sum),
-            Source::Logic(_, left, right) => {
+            Source::Logic(_, operands) => {
+                let [left, right] = **operands;
                 8 - (0..8)
                     .rev()
                     .take_while(|&bit| [left[bit], right[bit]] == [Bit::ZERO; 2])
@@ -129,8 +133,8 @@ impl Values {
         let is_its_carry = carry_in == Bit::of(id, left.len()) && left.len() < MAX_SUM_WIDTH;
         (is_its_carry && bits::continues(left, &next_left) && bits::continues(right, &next_right))
             .then(|| Source::Sum {
-                left: [left, &next_left[..]].concat(),
-                right: [right, &next_right[..]].concat(),
+                left: [&left[..], &next_left[..]].concat().into(),
+                right: [&right[..], &next_right[..]].concat().into(),
                 carry: *carry,
             })
     }
@@ -155,7 +159,7 @@ impl Values {
         if folded.iter().all(Option::is_some) {
             return folded.map(|bit| bit.unwrap_or(Bit::ZERO));
         }
-        let id = self.add_source(Source::Logic(operation, left, right));
+        let id = self.add_source(Source::Logic(operation, Box::new([left, right])));
         bits::slice(id, 0, self.width(id))
     }
 
@@ -193,8 +197,8 @@ impl Values {
                 let width = then.len();
                 let id = self.add_source(Source::Select {
                     condition,
-                    then,
-                    otherwise,
+                    then: then.into(),
+                    otherwise: otherwise.into(),
                 });
                 (0..width).map(|index| Bit::of(id, index)).collect()
             }

@@ -17,7 +17,7 @@ impl Emitter<'_> {
     pub(super) fn verify(&mut self, state: &mut State, node: NodeId) {
         let graph = &self.plan.graph;
         let run = match &graph[node].if_conversion {
-            Some(conversion) => conversion.nodes.clone(),
+            Some(conversion) => conversion.assumed(),
             None if graph[node].instruction.in_rom || state.verified.contains(&node) => return,
             None => self.checked_together(node),
         };

@@ -42,6 +42,25 @@ pub(in crate::cpu::fast) struct IfConversion {
     /// The branch first, and each node after all those that lead to it.
     pub nodes: Vec<NodeId>,
     pub join: NodeId,
+    /// If the join is an RTS, others on the way, for which it stands in. Nothing can stop the processor
+    /// between the branch and the return, so nobody can tell which of them ran.
+    pub early_returns: Vec<NodeId>,
+}
+
+impl IfConversion {
+    /// Where an edge from one of its nodes leads, unless it leaves them.
+    pub fn within(&self, next: NodeId) -> Option<NodeId> {
+        if next == self.join || self.early_returns.contains(&next) {
+            return Some(self.join);
+        }
+        self.nodes[1..].contains(&next).then_some(next)
+    }
+
+    /// The nodes whose bytes it relies on.
+    pub fn assumed(&self) -> Vec<NodeId> {
+        let stand_in = self.early_returns.first().map(|_| self.join);
+        [&self.nodes[..], &self.early_returns, stand_in.as_slice()].concat()
+    }
 }
 
 /// A node's part in a call that isn't inlined.
@@ -178,12 +197,15 @@ impl Graph {
 
     /// A node's successors, taking an if-conversion as one step.
     pub fn emitted_successors(&self, node: NodeId) -> Vec<NodeId> {
-        let Some(IfConversion { nodes, join }) = &self[node].if_conversion else {
+        let Some(conversion) = &self[node].if_conversion else {
             return self[node].successors().collect();
         };
-        let all = nodes.iter().flat_map(|&inside| self[inside].successors());
-        all.filter(|next| next != join && !nodes[1..].contains(next))
-            .chain([*join])
+        let all = conversion
+            .nodes
+            .iter()
+            .flat_map(|&inside| self[inside].successors());
+        all.filter(|&next| conversion.within(next).is_none())
+            .chain([conversion.join])
             .collect()
     }
 }

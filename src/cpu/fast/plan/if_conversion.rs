@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use super::graph::{Flow, Graph, IfConversion, Node, NodeId};
 use crate::cpu::address_set::AddressSet;
-use crate::cpu::fast::instruction::Op;
+use crate::cpu::fast::instruction::{Instruction, Op};
 
 pub(super) const MAX_NODES: usize = 32;
 /// A direction taken less often than this stays a real branch.
@@ -22,13 +24,25 @@ fn conversion_at(graph: &Graph, branch: NodeId, assumed: &AddressSet) -> Option<
     minority_share(&graph[branch]).filter(|&share| share >= RARE)?;
     // Paths may only go forwards, so address order puts each node after those that lead to it.
     let mut frontier = BTreeSet::from([(graph[branch].instruction.pc, branch)]);
-    let (mut nodes, mut mispredictions) = (Vec::new(), 0.0);
+    let (mut nodes, mut early_returns, mut mispredictions) = (Vec::new(), Vec::new(), 0.0);
     while let Some((pc, id)) = frontier.pop_first() {
-        if frontier.is_empty() && id != branch {
-            return (mispredictions * MISPREDICTION_COST >= nodes.len() as f32)
-                .then_some(IfConversion { nodes, join: id });
-        }
         let node = &graph[id];
+        let is_return = node.instruction.op == Op::RTS;
+        if frontier.is_empty() && id != branch && (is_return || early_returns.is_empty()) {
+            let stands_in = early_returns
+                .iter()
+                .all(|&early| are_alike(&graph[early], node, &graph[branch]));
+            return (stands_in && mispredictions * MISPREDICTION_COST >= nodes.len() as f32)
+                .then_some(IfConversion {
+                    nodes,
+                    join: id,
+                    early_returns,
+                });
+        }
+        if is_return {
+            early_returns.push(id);
+            continue;
+        }
         let changes_modes = node.instruction.modes != graph[branch].instruction.modes;
         if nodes.len() == MAX_NODES || changes_modes || !can_run_needlessly(node, assumed) {
             return None;
@@ -48,6 +62,26 @@ fn conversion_at(graph: &Graph, branch: NodeId, assumed: &AddressSet) -> Option<
         }
     }
     None
+}
+
+/// Whether two nodes are returns that lead to the same places, with nothing more to test than at the branch.
+fn are_alike(early: &Node, late: &Node, branch: &Node) -> bool {
+    let is_plain = |node: &Node| {
+        let Instruction {
+            op, modes, in_rom, ..
+        } = node.instruction;
+        (op, modes, in_rom, node.variant)
+            == (
+                Op::RTS,
+                branch.instruction.modes,
+                branch.instruction.in_rom,
+                None,
+            )
+    };
+    is_plain(early)
+        && is_plain(late)
+        && early.is_paired == late.is_paired
+        && early.successors().sorted().eq(late.successors().sorted())
 }
 
 fn minority_share(node: &Node) -> Option<f32> {

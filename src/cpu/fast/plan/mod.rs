@@ -89,6 +89,10 @@ impl Plan {
             .filter(|node| node.if_conversion.is_some())
             .count() as u64;
         statistics.paired_calls += nodes.iter().filter_map(|node| node.landing()).count() as u64;
+        let conversions = nodes.iter().filter_map(|node| node.if_conversion.as_ref());
+        statistics.merged_returns += conversions
+            .map(|one| one.early_returns.len() as u64)
+            .sum::<u64>();
         statistics.packed_loops += self.loops.len() as u64;
         statistics.polling_loops += (0..nodes.len())
             .filter_map(|node| self.graph.polling_branch(node))

@@ -57,7 +57,11 @@ impl Locals {
 
 fn outliving_their_trees(function: &Function, uses: &Uses, shape: &Shape) -> EntitySet<Value> {
     let (mut tree_of, mut outliving) = (SecondaryMap::new(), EntitySet::new());
-    for &block in function.order.iter().filter(|&&block| shape.tree[block].is_some()) {
+    for &block in function
+        .order
+        .iter()
+        .filter(|&&block| shape.tree[block].is_some())
+    {
         let operations = || function.operations(block, uses);
         for value in function.parameters(block).chain(operations()) {
             tree_of[value] = shape.tree[block];

@@ -17,7 +17,7 @@ use wasm_encoder::{
     MemoryType, Module, RefType, TableType, TypeSection, ValType,
 };
 
-use super::{Callable, Failure, Linkage};
+use super::{Callable, Costs, Failure, Linkage};
 use crate::cpu::fast::code::{ARGUMENTS, Function};
 use crate::cpu::fast::emit;
 use crate::cpu::fast::plan::Plan;
@@ -27,6 +27,12 @@ const CALL_TYPE: u32 = 1;
 
 /// Slots of the table whose functions have been dropped.
 static FREE_SLOTS: Mutex<Vec<u32>> = Mutex::new(Vec::new());
+
+pub(in crate::cpu::fast) const COSTS: Costs = Costs {
+    instruction: 4000.0,
+    unit: 300_000.0,
+    largest_unit: 6000,
+};
 
 pub struct Compiled {
     slot: u32,

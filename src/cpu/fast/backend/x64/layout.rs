@@ -17,7 +17,10 @@ pub enum Onward {
     /// The callee, and the piece to which the return address leads.
     Call([PieceId; 2]),
     /// `reference` is where in the piece the distance to the table ends.
-    Table { cases: Vec<PieceId>, reference: usize },
+    Table {
+        cases: Vec<PieceId>,
+        reference: usize,
+    },
 }
 
 /// Code without a jump.
@@ -78,7 +81,11 @@ pub fn link(mut pieces: Vec<Piece>, order: &[PieceId], bytes: &[u8]) -> Vec<u8> 
             let (table, from) = (bytes.len().next_multiple_of(128), starts[id] + reference);
             bytes.resize(table, 0);
             bytes[from - 4..from].copy_from_slice(&((table - from) as u32).to_le_bytes());
-            bytes.extend(cases.iter().flat_map(|&case| (starts[case] as i32 - table as i32).to_le_bytes()));
+            bytes.extend(
+                cases
+                    .iter()
+                    .flat_map(|&case| (starts[case] as i32 - table as i32).to_le_bytes()),
+            );
         }
     }
     bytes

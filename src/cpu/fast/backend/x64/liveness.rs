@@ -48,7 +48,7 @@ struct Ranges {
 pub struct Analysis {
     /// Each block's are last first.
     steps: Vec<Step>,
-    operands: Vec<Operand>,
+    operands: Vec<Value>,
     /// For each operand, its next use after that step.
     next_uses: Vec<NextUse>,
     arriving: Vec<(Value, Future)>,
@@ -74,7 +74,11 @@ impl Analysis {
         };
         for &block in function.order.iter().rev() {
             let block_start = function.span(block).start;
-            let selector = Selector { function, uses, block_start };
+            let selector = Selector {
+                function,
+                uses,
+                block_start,
+            };
             let first_step = pass.analysis.steps.len();
             function
                 .exits(block)
@@ -103,7 +107,7 @@ impl Analysis {
     }
 
     /// A step's operands, and the next use of each.
-    pub fn operands(&self, step: &Step) -> (&[Operand], &[NextUse]) {
+    pub fn operands(&self, step: &Step) -> (&[Value], &[NextUse]) {
         let range = step.operands.start as usize..step.operands.end as usize;
         (&self.operands[range.clone()], &self.next_uses[range])
     }
@@ -188,16 +192,19 @@ impl Pass<'_> {
         let result = result.map(|value| (value, std::mem::take(&mut self.futures[value])));
         let operands = self.analysis.next_uses.len()..self.analysis.operands.len();
         for &operand in &self.analysis.operands[operands.clone()] {
-            self.analysis.next_uses.push(match operand {
-                Operand::Value(value) => self.futures[value].next_use,
-                _ => NEVER,
-            });
+            self.analysis
+                .next_uses
+                .push(match Operand::of(self.function, operand) {
+                    Operand::Value(value) => self.futures[value].next_use,
+                    _ => NEVER,
+                });
         }
         // The result can take over the register of an operand that ends here.
         let mut heir = result.and_then(|(_, future)| future.hint);
         for index in operands.clone() {
             let wanted = wanted();
-            if let Operand::Value(value) = self.analysis.operands[index] {
+            if let Operand::Value(value) = Operand::of(self.function, self.analysis.operands[index])
+            {
                 let hint = wanted.or_else(|| heir.take_if(|_| !self.is_live(value)));
                 self.note_use(value, self.now, hint);
             }

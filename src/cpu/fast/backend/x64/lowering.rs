@@ -2,13 +2,14 @@
 
 use cranelift_assembler_x64::gpr::enc::{RDI, RSI};
 use cranelift_entity::{EntityRef, SecondaryMap};
+use smallvec::SmallVec;
 
 use super::assembler::{Source, address};
 use super::layout::{self, Onward, Piece, PieceId};
 use super::liveness::{Analysis, NextUse};
 use super::registers::{self, Allocator, BIAS, Holdings, MEMORY, SAVED, return_address};
 use super::steps::{Action, Operand};
-use crate::cpu::fast::code::{Block, Ending, Function, Hint, Relation};
+use crate::cpu::fast::code::{Block, Ending, Function, Hint, LANES, Relation};
 
 struct Lowering<'a> {
     function: &'a Function,
@@ -18,9 +19,8 @@ struct Lowering<'a> {
     pieces: Vec<Piece>,
     /// How each block expects things to be: as suits the first path to reach it.
     expected: SecondaryMap<Block, Option<Holdings>>,
-    /// Blocks to write that need values from the present part of the function, and others.
-    within: Vec<Block>,
-    roots: Vec<Block>,
+    /// The block whose tree each hangs from. Trees share no values, and so can use the same slots.
+    roots: SecondaryMap<Block, Option<Block>>,
     /// For each block that is called, the piece that takes the return address off the stack and goes there.
     thresholds: SecondaryMap<Block, Option<PieceId>>,
     /// Where a return goes if there has been no call.
@@ -30,25 +30,24 @@ struct Lowering<'a> {
 /// The function's machine code, which can be put anywhere.
 pub fn lower(function: &Function) -> Vec<u8> {
     let (first, blocks) = (function.order[0], function.blocks.len());
+    let mut pieces = Vec::with_capacity(2 * blocks);
+    pieces.resize(blocks + 1, Piece::default());
     let mut lowering = Lowering {
         function,
         analysis: &Analysis::new(function),
         allocator: Allocator::default(),
-        pieces: vec![Piece::default(); blocks + 1],
+        pieces,
         expected: SecondaryMap::with_capacity(blocks),
-        within: vec![first],
-        roots: Vec::new(),
+        roots: SecondaryMap::with_capacity(blocks),
         thresholds: SecondaryMap::new(),
- instead_of_landing: None,
+        instead_of_landing: None,
     };
     let entry_number = function.parameters(first).next();
     (lowering.expected[first].insert(Holdings::default())).set(RSI, entry_number, false);
-    while let Some(block) = lowering.within.pop().or_else(|| {
-        lowering.allocator.free_all_slots();
-        lowering.roots.pop()
-    }) {
-        lowering.block(block);
-    }
+    function
+        .order
+        .iter()
+        .for_each(|&block| lowering.block(block));
     lowering.finish(first)
 }
 
@@ -64,11 +63,20 @@ impl Lowering<'_> {
 
     fn block(&mut self, block: Block) {
         let (analysis, start) = (self.analysis, self.here());
-        let held = self.expected[block].expect("a path has reached it");
-        self.allocator.begin_block(held, analysis.arriving(block));
+        let (held, root) = (self.reach(block, None), self.roots[block].unwrap_or(block));
+        self.allocator
+            .begin_block(root, held, analysis.arriving(block));
         let is_cold = self.pieces[block.index()].is_cold;
+        let mut operands = SmallVec::<[_; LANES]>::new();
         for step in analysis.steps(block) {
-            let operands = analysis.operands(step);
+            let (values, next_uses) = analysis.operands(step);
+            operands.clear();
+            operands.extend(
+                values
+                    .iter()
+                    .map(|&value| Operand::of(self.function, value)),
+            );
+            let operands = (&operands[..], next_uses);
             let Action::End(condition) = step.action else {
                 self.allocator.operation(step, operands);
                 continue;
@@ -89,7 +97,7 @@ impl Lowering<'_> {
         condition: Relation,
         operands: (&[Operand], &[NextUse]),
     ) -> (usize, Onward) {
-        let (before, is_cold) = (self.here(), self.pieces[block.index()].is_cold);
+        let before = self.here();
         match self.function.blocks[block].ending {
             Ending::Trap => {
                 self.allocator.code.trap(None);
@@ -97,12 +105,11 @@ impl Lowering<'_> {
             }
             Ending::Return => (before, Onward::Jump(self.epilogue())),
             Ending::Jump { to, hint, .. } => {
-                self.pass_to(to, operands.0, is_cold);
+                self.pass_to(block, to, operands.0);
                 let end = self.here();
                 match hint {
                     Hint::None => (end, Onward::Jump(to.index())),
                     Hint::Call(landing) => {
-                        self.reach(landing, is_cold);
                         (end, Onward::Call([self.threshold(to), landing.index()]))
                     }
                     Hint::Return => {
@@ -114,9 +121,9 @@ impl Lowering<'_> {
             }
             Ending::Branch(_, sides) => (
                 before,
-                Onward::Branch(condition, sides.map(|side| self.edge(side, is_cold))),
+                Onward::Branch(condition, sides.map(|side| self.edge(block, side))),
             ),
-            Ending::Table(_, ref cases) => self.table(cases, operands),
+            Ending::Table(_, ref cases) => self.table(block, cases, operands),
         }
     }
 
@@ -139,22 +146,30 @@ impl Lowering<'_> {
         self.pieces.len() - 1
     }
 
-    /// Queues a block that is reached from here, if it is new, and gives how it expects things to be.
-    fn reach(&mut self, block: Block, from_cold: bool) -> Holdings {
+    /// How a block expects things to be. If it is new, that is as suits the way there `from` the present one.
+    fn reach(&mut self, block: Block, from: Option<Block>) -> Holdings {
         let function = self.function;
         *self.expected[block].get_or_insert_with(|| {
             let is_root = self.analysis.is_root(function, block);
-            self.pieces[block.index()].is_cold = function.blocks[block].is_cold || from_cold && !is_root;
-            let waiting = if is_root { &mut self.roots } else { &mut self.within };
-            waiting.push(block);
-            let home = |value| function.parameter_number(block, value).and(registers::home(function, value));
+            let parent = (!is_root).then(|| from.expect("its values come first"));
+            self.roots[block] = parent.map(|parent| self.roots[parent].unwrap_or(parent));
+            self.pieces[block.index()].is_cold = function.blocks[block].is_cold
+                || parent.is_some_and(|parent| self.pieces[parent.index()].is_cold);
+            let home = |value| {
+                function
+                    .parameter_number(block, value)
+                    .and(registers::home(function, value))
+            };
             self.allocator.propose(self.analysis.arriving(block), home)
         })
     }
 
     /// Writes the code that puts everything where a block expects it.
-    fn pass_to(&mut self, block: Block, arguments: &[Operand], from_cold: bool) {
-        let (is_first, expected) = (self.expected[block].is_none(), self.reach(block, from_cold));
+    fn pass_to(&mut self, from: Block, block: Block, arguments: &[Operand]) {
+        let (is_first, expected) = (
+            self.expected[block].is_none(),
+            self.reach(block, Some(from)),
+        );
         if is_first && arguments.is_empty() {
             return;
         }
@@ -170,18 +185,21 @@ impl Lowering<'_> {
     }
 
     /// The piece to jump to, for one way out of several.
-    fn edge(&mut self, to: Block, from_cold: bool) -> PieceId {
+    fn edge(&mut self, from: Block, to: Block) -> PieceId {
         let start = self.here();
-        self.pass_to(to, &[], from_cold);
+        self.pass_to(from, to, &[]);
         if self.here() == start {
             return to.index();
         }
-        let is_cold = from_cold || self.pieces[to.index()].is_cold;
+        let is_cold = [from, to]
+            .iter()
+            .any(|block| self.pieces[block.index()].is_cold);
         self.add_piece(start, Onward::Jump(to.index()), is_cold)
     }
 
     fn table(
         &mut self,
+        block: Block,
         cases: &[Block],
         (operands, next_uses): (&[Operand], &[NextUse]),
     ) -> (usize, Onward) {
@@ -194,7 +212,7 @@ impl Lowering<'_> {
             .code
             .compare(number, Source::Immediate(cases.len() as i32));
         let end = self.here();
-        let cases: Vec<_> = cases.iter().map(|&case| self.edge(case, false)).collect();
+        let cases: Vec<_> = cases.iter().map(|&case| self.edge(block, case)).collect();
         let (start, default) = (self.here(), cases[0]);
         let reference = self.allocator.code.jump_by_table(spares) - start;
         let within = self.add_piece(start, Onward::Table { cases, reference }, false);
@@ -215,11 +233,7 @@ impl Lowering<'_> {
         code.open_frame(&SAVED, frame);
         code.load_address(MEMORY, address(RDI, None, BIAS));
         let prologue = self.add_piece(start, onward, false);
-        let blocks = self
-            .function
-            .order
-            .iter()
-            .filter(|&&block| self.expected[block].is_some());
+        let blocks = self.function.order.iter();
         let blocks =
             blocks.flat_map(|&block| self.thresholds[block].into_iter().chain([block.index()]));
         let order: Vec<_> = [prologue]

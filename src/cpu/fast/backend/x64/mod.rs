@@ -14,9 +14,15 @@ mod steps;
 
 use memmap2::{Mmap, MmapMut};
 
-use super::{Callable, Failure, Linkage};
+use super::{Callable, Costs, Failure, Linkage};
 use crate::cpu::fast::emit;
 use crate::cpu::fast::plan::Plan;
+
+pub(in crate::cpu::fast) const COSTS: Costs = Costs {
+    instruction: 1200.0,
+    unit: 60_000.0,
+    largest_unit: 20_000,
+};
 
 pub struct Compiled(Mmap);
 

@@ -85,12 +85,20 @@ impl Allocator {
                 self.code.test(left, right);
             }
             Action::CompareMemory(span) => {
-                let Operand::Constant(constant) = operands[0] else { unreachable!("it is selected for constants") };
-                let right = if span.size == 8 { source(self, 0) } else { Source::Immediate(constant as i32) };
+                let Operand::Constant(constant) = operands[0] else {
+                    unreachable!("it is selected for constants")
+                };
+                let right = if span.size == 8 {
+                    source(self, 0)
+                } else {
+                    Source::Immediate(constant as i32)
+                };
                 self.code.compare_memory(in_memory(span), right, span.size);
             }
             Action::TestMemory(span) => {
-                let Operand::Constant(mask) = operands[0] else { unreachable!("it is selected for constants") };
+                let Operand::Constant(mask) = operands[0] else {
+                    unreachable!("it is selected for constants")
+                };
                 self.code.test_memory(in_memory(span), mask as u8);
             }
             Action::Flag(condition) => {

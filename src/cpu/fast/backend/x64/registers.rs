@@ -1,13 +1,14 @@
 //! Register allocation, as the code is written. When none is free, the value that is needed last is spilled.
 
 use cranelift_assembler_x64::gpr::enc::*;
-use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::assembler::{Address, Assembler, Register, Source, address};
 use super::liveness::{Future, NEVER, NextUse};
 use super::steps::Operand;
-use crate::cpu::fast::code::{ARGUMENTS, Function, LANES, Operation, Operator, Value};
+use crate::cpu::fast::code::{ARGUMENTS, Block, Function, LANES, Operation, Operator, Value};
 
 /// It holds the function's first argument plus a bias, which puts all page zero within a one-byte offset.
 pub const MEMORY: Register = RBX;
@@ -44,8 +45,11 @@ pub struct Holdings {
 
 impl Holdings {
     fn register_of(&self, value: Value) -> Option<Register> {
-        let place = self.values.iter().position(|&held| held == value.into());
-        place.map(|place| place as Register)
+        // Without a branch, the host compares them all at once.
+        let matches = self.values.iter().rfold(0u16, |mask, &held| {
+            mask << 1 | u16::from(held == value.into())
+        });
+        (matches != 0).then(|| matches.trailing_zeros() as Register)
     }
 
     fn is_stored(&self, register: Register) -> bool {
@@ -70,18 +74,16 @@ pub struct Allocator {
     next_uses: [NextUse; 16],
     /// A bit for each register that the current step is using.
     busy: u16,
-    slots: SecondaryMap<Value, Option<u16>>,
-    slots_in_use: u16,
+    slots: FxHashMap<Value, u16>,
+    /// The root of the tree at hand, and the slots that each tree has taken.
+    root: Option<Block>,
+    slots_taken: FxHashMap<Option<Block>, u16>,
     pub most_slots: u16,
 }
 
 impl Allocator {
-    /// Begins a part of the function into which nothing but parameters can come.
-    pub fn free_all_slots(&mut self) {
-        self.slots_in_use = 0;
-    }
-
-    pub fn begin_block(&mut self, held: Holdings, arriving: &[(Value, Future)]) {
+    pub fn begin_block(&mut self, root: Block, held: Holdings, arriving: &[(Value, Future)]) {
+        self.root = Some(root);
         self.held = held;
         for (value, future) in arriving {
             if let Some(register) = held.register_of(*value) {
@@ -91,10 +93,11 @@ impl Allocator {
     }
 
     fn slot(&mut self, value: Value) -> Address {
-        let slot = *self.slots[value].get_or_insert_with(|| {
-            self.slots_in_use += 1;
-            self.most_slots = self.most_slots.max(self.slots_in_use);
-            self.slots_in_use - 1
+        let slot = *self.slots.entry(value).or_insert_with(|| {
+            let taken = self.slots_taken.entry(self.root).or_default();
+            *taken += 1;
+            self.most_slots = self.most_slots.max(*taken);
+            *taken - 1
         });
         address(RSP, None, 8 * i32::from(1 + slot))
     }
@@ -206,7 +209,7 @@ impl Allocator {
         let copies = wanted
             .iter()
             .filter_map(|&(to, operand)| Some((to, self.register_of(operand)?)));
-        let mut copies: Vec<_> = copies.filter(|(to, from)| to != from).collect();
+        let mut copies: SmallVec<[_; LANES]> = copies.filter(|(to, from)| to != from).collect();
         while !copies.is_empty() {
             let unneeded = copies
                 .iter()
@@ -288,7 +291,7 @@ impl Allocator {
 
     /// Writes the code that leaves things as a block expects. `passed` gives what to pass for each arriving value.
     pub fn conform(&mut self, expected: &Holdings, passed: impl Iterator<Item = (Value, Operand)>) {
-        let mut wanted = Vec::new();
+        let mut wanted = SmallVec::<[_; LANES]>::new();
         for (value, operand) in passed {
             let (to, from) = (expected.register_of(value), self.register_of(operand));
             if let Some(from) = from.filter(|_| to.is_none_or(|to| expected.is_stored(to))) {

@@ -2,7 +2,9 @@
 
 use cranelift_entity::EntityRef;
 
-use crate::cpu::fast::code::{Block, Ending, Function, Operation, Operator, Relation, Span, Uses, Value};
+use crate::cpu::fast::code::{
+    Block, Ending, Function, Operation, Operator, Relation, Span, Uses, Value,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Operand {
@@ -10,6 +12,17 @@ pub enum Operand {
     Constant(i64),
     /// The function's first argument, which has a register to itself.
     Memory,
+}
+
+impl Operand {
+    #[inline]
+    pub fn of(function: &Function, value: Value) -> Self {
+        match function.values[value] {
+            Operation::Constant(constant) => Self::Constant(constant),
+            Operation::Memory => Self::Memory,
+            _ => Self::Value(value),
+        }
+    }
 }
 
 /// How the first operand or two make a sum: `first + (second << shift) + offset`.
@@ -44,7 +57,7 @@ pub enum Action {
 }
 
 /// The step that sets the flags, and its operands.
-pub type Test = (Action, [Operand; 2]);
+pub type Test = (Action, [Value; 2]);
 
 pub struct Selector<'a> {
     pub function: &'a Function,
@@ -55,11 +68,7 @@ pub struct Selector<'a> {
 
 impl Selector<'_> {
     fn operand(&self, value: Value) -> Operand {
-        match self.function.values[value] {
-            Operation::Constant(constant) => Operand::Constant(constant),
-            Operation::Memory => Operand::Memory,
-            _ => Operand::Value(value),
-        }
+        Operand::of(self.function, value)
     }
 
     /// A value's operands, if its operator is as given and nothing else needs its result.
@@ -79,7 +88,8 @@ impl Selector<'_> {
         };
         let between = &self.function.values.as_values_slice()[value.index()..reader];
         let is_near = value.index() >= self.block_start && between.len() < 8;
-        (self.uses[value] == 1 && is_near && !between.iter().any(Operation::has_effect)).then_some(span)
+        (self.uses[value] == 1 && is_near && !between.iter().any(Operation::has_effect))
+            .then_some(span)
     }
 
     fn small(&self, value: Value) -> Option<i32> {
@@ -89,7 +99,7 @@ impl Selector<'_> {
         }
     }
 
-    fn sum(&self, [left, right]: [Value; 2], offset: i32, operands: &mut Vec<Operand>) -> Sum {
+    fn sum(&self, [left, right]: [Value; 2], offset: i32, operands: &mut Vec<Value>) -> Sum {
         if let Some(more) = self.small(right) {
             return self.address(left, offset + more, operands);
         }
@@ -102,21 +112,21 @@ impl Selector<'_> {
                 ))
             });
         let (index, shift) = scaled.unwrap_or((right, 0));
-        operands.extend([left, index].map(|value| self.operand(value)));
+        operands.extend([left, index]);
         Sum {
             shift: Some(shift),
             offset,
         }
     }
 
-    fn address(&self, value: Value, offset: i32, operands: &mut Vec<Operand>) -> Sum {
+    fn address(&self, value: Value, offset: i32, operands: &mut Vec<Value>) -> Sum {
         match self
             .absorb(value, Operator::Add)
             .filter(|_| offset.unsigned_abs() < 1 << 28)
         {
             Some(terms) => self.sum(terms, offset, operands),
             None => {
-                operands.push(self.operand(value));
+                operands.push(value);
                 Sum {
                     shift: None,
                     offset,
@@ -133,11 +143,17 @@ impl Selector<'_> {
                 [left, right],
             ) if self.small(right) == Some(0) => (left, relation),
             Operation::Compare(relation, operands) => {
-                return (self.fused(Action::Compare, operands, relation, reader), relation);
+                return (
+                    self.fused(Action::Compare, operands, relation, reader),
+                    relation,
+                );
             }
             _ => (value, Relation::NotEqual),
         };
-        let (action, operands) = match (self.absorb(value, Operator::Xor), self.absorb(value, Operator::And)) {
+        let (action, operands) = match (
+            self.absorb(value, Operator::Xor),
+            self.absorb(value, Operator::And),
+        ) {
             (Some(operands), _) => (Action::Compare, operands),
             (_, operands) => (Action::Test, operands.unwrap_or([value; 2])),
         };
@@ -145,21 +161,34 @@ impl Selector<'_> {
     }
 
     /// A test that reads its first operand from memory, if it can.
-    fn fused(&self, action: Action, operands: [Value; 2], relation: Relation, reader: usize) -> Test {
+    fn fused(
+        &self,
+        action: Action,
+        operands: [Value; 2],
+        relation: Relation,
+        reader: usize,
+    ) -> Test {
         let is_equality = matches!(relation, Relation::Equal | Relation::NotEqual);
-        let [left, right] = operands.map(|one| self.operand(one));
-        let fused = match (self.absorb_load(operands[0], reader).filter(|_| is_equality), right) {
-            (Some(span), Operand::Constant(constant)) if span.size == 8 || constant >> (8 * span.size) == 0 => match action {
-                Action::Compare => Some(Action::CompareMemory(span)),
-                _ => (span.size == 1).then_some(Action::TestMemory(span)),
-            },
+        let fused = match (
+            self.absorb_load(operands[0], reader)
+                .filter(|_| is_equality),
+            self.operand(operands[1]),
+        ) {
+            (Some(span), Operand::Constant(constant))
+                if span.size == 8 || constant >> (8 * span.size) == 0 =>
+            {
+                match action {
+                    Action::Compare => Some(Action::CompareMemory(span)),
+                    _ => (span.size == 1).then_some(Action::TestMemory(span)),
+                }
+            }
             _ => None,
         };
-        fused.map_or((action, [left, right]), |fused| (fused, [right; 2]))
+        fused.map_or((action, operands), |fused| (fused, [operands[1]; 2]))
     }
 
     /// An operation's step, with its operands added to `operands`, and any test that must come first.
-    pub fn operation(&self, value: Value, operands: &mut Vec<Operand>) -> (Action, Option<Test>) {
+    pub fn operation(&self, value: Value, operands: &mut Vec<Value>) -> (Action, Option<Test>) {
         let (all, mut test) = (self.function.operands(value), None);
         let mut condition = |tested| {
             let (found, relation) = self.test(tested, value.index());
@@ -191,22 +220,17 @@ impl Selector<'_> {
                 unreachable!("it takes no work")
             }
         };
-        operands.extend(rest.iter().map(|&value| self.operand(value)));
+        operands.extend(rest);
         (action, test)
     }
 
     /// The same for a block's ending.
-    pub fn ending(&self, block: Block, operands: &mut Vec<Operand>) -> (Action, Option<Test>) {
+    pub fn ending(&self, block: Block, operands: &mut Vec<Value>) -> (Action, Option<Test>) {
         if let Ending::Branch(condition, _) = self.function.blocks[block].ending {
             let (test, relation) = self.test(condition, self.function.span(block).end);
             return (Action::End(relation), Some(test));
         }
-        operands.extend(
-            self.function
-                .ending_operands(block)
-                .iter()
-                .map(|&value| self.operand(value)),
-        );
+        operands.extend(self.function.ending_operands(block));
         (Action::End(Relation::Equal), None)
     }
 }
