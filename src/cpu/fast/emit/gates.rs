@@ -19,8 +19,6 @@ use crate::cpu::modes::Modes;
 pub(super) struct Gates {
     /// Goes on if there is an entry for the address. It also takes 1 for a return, which goes to the next.
     pub look_up: Block,
-    /// Leads a paired return to its landing, if that needs to check nothing but the address.
-    pub paired_return: Block,
     /// Sends everything home, and returns to the caller.
     pub finish: Block,
 }
@@ -29,7 +27,6 @@ impl Gates {
     pub fn new(code: &mut Function) -> Self {
         Self {
             look_up: code.new_block(),
-            paired_return: code.new_block(),
             finish: code.new_block(),
         }
     }
@@ -78,9 +75,6 @@ impl Emitter<'_> {
         self.store(self.in_block(PC_HOME), 2, pc);
         self.store(self.in_block(BUDGET_HOME), 8, state.budget);
         self.ir.code.end(Ending::Return);
-        if self.plan.graph.nodes.iter().any(|node| node.is_paired) {
-            self.emit_paired_return();
-        }
         (entering, entries)
     }
 

@@ -46,6 +46,8 @@ pub(super) struct Plan {
     pub loops: Vec<Loop>,
     /// For each node, its place in `loops`.
     pub loop_of: Vec<Option<usize>>,
+    /// The modes that suit every node to which a paired call expects a return.
+    pub landing_modes: Modes,
     /// The loops that only pass the time, by the node at which passes are skipped.
     pub waits: FxHashMap<NodeId, Wait>,
     /// The bytes of code in RAM that the translation assumes, and so must check.
@@ -63,7 +65,11 @@ impl Plan {
         let (loops, loop_of) = loops::find(&graph);
         if_conversion::mark(&mut graph, &assumed);
         let (joins, checks_budget) = joins_and_checks(&graph);
+        let landings = graph.nodes.iter().filter_map(|node| node.landing());
         Self {
+            landing_modes: landings.fold(Modes(u8::MAX), |modes, node| {
+                modes & graph.accepted_modes(node)
+            }),
             waits: waits::find(&graph, &joins, &assumed),
             graph,
             live,
