@@ -4,7 +4,6 @@ use std::hint::black_box;
 use std::io::Write;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
 
 use criterion::{Criterion, SamplingMode};
 use xval::applesoft::{Program, Rnd};
@@ -12,7 +11,7 @@ use xval::audit::run_twin;
 use xval::harness::{self, Batch};
 use xval::machine::{Config, Rom};
 
-use crate::programs::peak_memory_of;
+use crate::measure::{best_time, peak_megabytes};
 
 const STUDY: &str = "basic/xval-linear-source.bas";
 /// Each listing, with its replies for a run of some seconds.
@@ -45,15 +44,6 @@ fn spawn(words: &[&str], listing: &str, replies: &str) -> Child {
         .write_all(replies.as_bytes())
         .unwrap();
     child
-}
-
-fn best_time(mut work: impl FnMut()) -> Duration {
-    let time = |_| {
-        let start = Instant::now();
-        work();
-        start.elapsed()
-    };
-    (0..3).map(time).min().unwrap()
 }
 
 fn twin_alone(program: &Program, subjects: &str) -> u64 {
@@ -89,11 +79,8 @@ fn report_command() {
         println!("audit of {listing}: {audit:.2?}, {ratio:.1} times run's {run:.2?}");
     }
     for subjects in [2000, 20_000] {
-        if let Some(peak) = peak_memory_of(spawn(&AUDIT, STUDY, &format!("425\n{subjects}\n1\n"))) {
-            println!(
-                "audit of {subjects} subjects: {:.1} MB at most",
-                peak as f64 / 1024.0
-            );
+        if let Some(peak) = peak_megabytes(spawn(&AUDIT, STUDY, &format!("425\n{subjects}\n1\n"))) {
+            println!("audit of {subjects} subjects: {peak:.1} MB at most");
         }
     }
 }

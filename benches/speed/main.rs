@@ -4,6 +4,7 @@ mod audit;
 mod debugger;
 mod disk;
 mod fit;
+mod measure;
 mod numpy;
 mod programs;
 mod replay;

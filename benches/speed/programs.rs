@@ -10,6 +10,7 @@ use xval::applesoft::Program;
 use xval::harness::{self, Batch, End};
 use xval::machine::{Config, Rom};
 
+use crate::measure::{best_time, peak_megabytes};
 use crate::yardstick;
 
 /// Listings in `benches/programs`. Each asks how many rounds to do.
@@ -73,25 +74,8 @@ fn time(program: &Path, core: &str, rounds: u64) -> Duration {
     start.elapsed()
 }
 
-fn best_time(program: &Path, core: &str, rounds: u64) -> Duration {
-    (0..3).map(|_| time(program, core, rounds)).min().unwrap()
-}
-
-/// The command's peak resident memory in kB, where Linux's /proc tells it.
-fn peak_memory(program: &Path, rounds: u64) -> Option<u64> {
-    peak_memory_of(spawn(program, "fast", rounds))
-}
-
-pub fn peak_memory_of(mut child: Child) -> Option<u64> {
-    let mut peak = None;
-    while child.try_wait().unwrap().is_none() {
-        let status =
-            std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-        let field = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
-        peak = peak.max(field.and_then(|field| field.trim_end_matches("kB").trim().parse().ok()));
-        std::thread::sleep(Duration::from_millis(2));
-    }
-    peak
+fn best(program: &Path, core: &str, rounds: u64) -> Duration {
+    best_time(|| _ = time(program, core, rounds))
 }
 
 /// Prints what criterion's own figures don't: the comparisons for one workload.
@@ -103,20 +87,20 @@ fn report(workload: &str, rounds: u64) {
     yardstick::compare(
         &format!("{workload}, command"),
         cycles,
-        best_time(&program, "fast", rounds),
+        best(&program, "fast", rounds),
     );
     for length in SHORT_RUNS {
         let rounds = rounds_for(workload, length);
-        let [fast, reference] = ["fast", "reference"].map(|core| best_time(&program, core, rounds));
+        let [fast, reference] = ["fast", "reference"].map(|core| best(&program, core, rounds));
         println!(
             "{workload}, {rounds} rounds: fast core {fast:.1?}, reference core {reference:.1?}"
         );
     }
     if let (Some(short), Some(long)) = (
-        peak_memory(&program, rounds),
-        peak_memory(&program, 10 * rounds),
+        peak_megabytes(spawn(&program, "fast", rounds)),
+        peak_megabytes(spawn(&program, "fast", 10 * rounds)),
     ) {
-        println!("{workload}, peak memory: {short} kB, and {long} kB for ten times as long");
+        println!("{workload}, peak memory: {short:.0} MB, and {long:.0} MB for ten times as long");
     }
 }
 

@@ -9,6 +9,7 @@ use xval::applesoft::Rnd;
 use xval::harness::study::FreshSeeds;
 use xval::stats::{Model, Twin};
 
+use crate::measure::peak_megabytes;
 use crate::yardstick;
 
 fn command(jobs: usize) -> Command {
@@ -31,26 +32,6 @@ fn replay(jobs: usize) -> (Duration, u64) {
     (time, results["cycles"].as_u64().unwrap())
 }
 
-/// The peak resident memory of a command, as Linux reports it.
-pub fn peak_megabytes(mut command: Command) -> Option<f64> {
-    let mut child = command.stdout(Stdio::null()).spawn().unwrap();
-    let status = format!("/proc/{}/status", child.id());
-    let peak = || {
-        std::thread::sleep(Duration::from_millis(10));
-        let status = std::fs::read_to_string(&status).ok()?;
-        status
-            .split_once("VmHWM:")?
-            .1
-            .split_whitespace()
-            .next()?
-            .parse::<f64>()
-            .ok()
-    };
-    let kilobytes = std::iter::from_fn(peak).last();
-    child.wait().unwrap();
-    Some(kilobytes? / 1024.0)
-}
-
 pub fn bench(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("replay");
     group.sampling_mode(SamplingMode::Flat);
@@ -61,7 +42,9 @@ pub fn bench(criterion: &mut Criterion) {
         runs.sort();
         let &(median, cycles) = runs.get(runs.len() / 2)?;
         yardstick::compare(&format!("replay/{name}"), cycles, median);
-        if let Some(megabytes) = peak_megabytes(command(jobs)) {
+        if let Some(megabytes) =
+            peak_megabytes(command(jobs).stdout(Stdio::null()).spawn().unwrap())
+        {
             println!("replay/{name}: {megabytes:.0} MB at the peak");
         }
         Some(median)

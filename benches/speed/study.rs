@@ -11,7 +11,7 @@ use xval::harness::recording::{Probes, Recorder};
 use xval::harness::{self, Event, Host, Input, Reaction, Request, Watch};
 use xval::machine::{Config, Machine, Rom, Stop};
 
-use crate::replay::peak_megabytes;
+use crate::measure::peak_megabytes;
 
 const STUDY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/basic/collyer-1986.toml");
 /// The first does nothing but draw, which is the worst case.
@@ -147,7 +147,8 @@ fn million_rows(group: &mut BenchmarkGroup<WallTime>, folder: &Path) {
         return;
     }
     for rows in [4_000_000, 1_000_000] {
-        if let Some(megabytes) = peak_megabytes(record(rows)) {
+        if let Some(megabytes) = peak_megabytes(record(rows).stdout(Stdio::null()).spawn().unwrap())
+        {
             println!("study/million rows: {rows} rows take {megabytes:.0} MB at the peak");
         }
     }

@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, CommandFactory};
@@ -10,6 +11,8 @@ use itertools::Itertools;
 use super::Cli;
 use crate::report::Fingerprint;
 use crate::report::text::printable;
+
+pub(super) static MATCHES: LazyLock<ArgMatches> = LazyLock::new(|| Cli::command().get_matches());
 
 /// These change where the results go or how soon they come, and not what they are.
 const INCIDENTAL: [&str; 7] = [
@@ -34,8 +37,7 @@ pub(super) fn repeatable() -> String {
 
 /// Whether the command was given this flag.
 pub(super) fn has(flag: &str) -> bool {
-    let matches = Cli::command().get_matches();
-    std::iter::successors(Some(&matches), |matches| Some(matches.subcommand()?.1))
+    std::iter::successors(Some(&*MATCHES), |matches| Some(matches.subcommand()?.1))
         .any(|matches| matches!(matches.try_get_one(flag), Ok(Some(true))))
 }
 
@@ -47,8 +49,9 @@ pub(super) fn fingerprint(path: &Path, contents: &[u8]) -> Fingerprint {
 /// Its name, the arguments that were given to it, and their values.
 fn subcommand() -> (String, Vec<Arg>, ArgMatches) {
     let mut cli = Cli::command();
-    let (name, matches) = cli
-        .get_matches_mut()
+    cli.build();
+    let (name, matches) = MATCHES
+        .clone()
         .remove_subcommand()
         .expect("a subcommand is running");
     let arguments = cli

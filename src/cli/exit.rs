@@ -34,12 +34,28 @@ fn report(error: &anyhow::Error) -> ExitCode {
     if let Some(Status(status)) = error.downcast_ref() {
         return ExitCode::from(*status);
     }
-    let message = format!("{error:#}").lines().map(printable).join("\n");
+    let message = format!("{error:#}")
+        .lines()
+        .map(|row| printable(&abridged(row)))
+        .join("\n");
     note(format_args!(
         "error: {}",
         message.trim_start_matches("error: ")
     ));
     ExitCode::from(if error.is::<Failed>() { 1 } else { 2 })
+}
+
+/// A message may quote a user's text of any length. Its two ends say what is wrong.
+fn abridged(row: &str) -> String {
+    const END: usize = 300;
+    if row.len() <= 3 * END {
+        return row.to_owned();
+    }
+    let (head, tail) = (
+        row.floor_char_boundary(END),
+        row.ceil_char_boundary(row.len() - END),
+    );
+    format!("{} … {}", &row[..head], &row[tail..])
 }
 
 /// Why a run ended, with the option that would get it further if there is one.

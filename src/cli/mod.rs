@@ -37,7 +37,7 @@ mod wav;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{FromArgMatches, Parser, Subcommand};
 
 /// Replays Collyer's 1986 cross-validation study on an emulated Apple II+, and offers its method natively
 #[derive(Parser)]
@@ -81,7 +81,8 @@ enum Command {
 
 /// Runs the command line.
 pub fn main() -> ExitCode {
-    let outcome = run(Cli::parse().command);
+    let cli = Cli::from_arg_matches(&command_line::MATCHES).unwrap_or_else(|error| error.exit());
+    let outcome = run(cli.command);
     if let Some(reason) = crate::cpu::translation_failure() {
         exit::note(format_args!(
             "note: fell back on the slower reference core, since code could not be translated: {reason}"

@@ -9,7 +9,8 @@ use super::command_line;
 use super::disk::program_on_disk;
 use super::exit::note;
 use super::gate::read_file;
-use crate::applesoft::{BasicError, Case, Diagnostic, Severity, Source, explain_syntax_error};
+use crate::applesoft::{Case, Diagnostic, Severity, Source, explain_syntax_error};
+use crate::harness::{Cause, End};
 
 const KEEP_CASE: &str = "keep-case";
 
@@ -60,10 +61,11 @@ impl ProgramFile {
         }
     }
 
-    /// `message`, over the text of the line with this number. A syntax error is explained.
-    pub fn error(&self, message: String, line: Option<u16>) -> String {
+    /// `message`, over the text of the line in which the program came to its `end`. A syntax error is explained.
+    pub fn error(&self, message: String, end: &End) -> String {
+        let line = end.line();
         let explanation = line
-            .filter(|_| message.contains(&BasicError::SYNTAX.to_string()))
+            .filter(|_| end.cause().is_some_and(Cause::is_syntax_error))
             .and_then(|line| explain_syntax_error(&self.source, line));
         let error = as_error(&self.source.diagnostic(message, line), &self.name);
         match explanation {

@@ -10,7 +10,7 @@ mod fast;
 mod interpreter;
 mod memory;
 mod modes;
-mod opcodes;
+pub(crate) mod opcodes;
 mod processor;
 mod reference;
 mod registers;

@@ -1,4 +1,4 @@
-//! What each of the 256 opcodes is, for both cores.
+//! What each of the 256 opcodes is, for both cores and the disassembler.
 
 use super::registers::flag;
 
@@ -6,7 +6,7 @@ use super::registers::flag;
 #[rustfmt::skip]
 #[allow(clippy::upper_case_acronyms)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Op {
+pub(crate) enum Op {
     ADC, AND, ASL, BCC, BCS, BEQ, BIT, BMI, BNE, BPL, BRK, BVC, BVS, CLC, CLD, CLI, CLV, CMP, CPX,
     CPY, DEC, DEX, DEY, EOR, INC, INX, INY, JMP, JSR, LDA, LDX, LDY, LSR, NOP, ORA, PHA, PHP, PLA,
     PLP, ROL, ROR, RTI, RTS, SBC, SEC, SED, SEI, STA, STX, STY, TAX, TAY, TSX, TXA, TXS, TYA,
@@ -15,7 +15,7 @@ pub(super) enum Op {
 
 /// An addressing mode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mode {
+pub(crate) enum Mode {
     Implied,
     Accumulator,
     Immediate,
@@ -52,7 +52,7 @@ const OPERATIONS: [Op; 256] = { use Op::*; [
 ]};
 
 #[inline]
-pub(super) const fn decode(opcode: u8) -> (Op, Mode) {
+pub(crate) const fn decode(opcode: u8) -> (Op, Mode) {
     const MODES: [Mode; 256] = {
         let (mut modes, mut opcode) = ([Mode::Implied; 256], 0);
         while opcode < 256 {

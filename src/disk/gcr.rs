@@ -63,7 +63,12 @@ pub(super) fn volume(track: &Track) -> Option<u8> {
     let address = nibbles
         .windows(5)
         .find(|field| field.starts_with(&ADDRESS_MARK))?;
-    Some((address[3] << 1 | 1) & address[4])
+    Some(address_byte(&address[3..]))
+}
+
+/// The odd bits are in the first nibble, and the even in the second.
+fn address_byte(nibbles: &[u8]) -> u8 {
+    (nibbles[0] << 1 | 1) & nibbles[1]
 }
 
 /// Whether most of a track's addresses are those of the older format.
@@ -80,8 +85,7 @@ fn decode_sector(nibbles: &[u8], wanted_track: usize) -> Option<(usize, Sector)>
     let (address, rest) = nibbles
         .strip_prefix(&ADDRESS_MARK)?
         .split_first_chunk::<8>()?;
-    let [volume, track, index, sum] =
-        array::from_fn(|at| (address[2 * at] << 1 | 1) & address[2 * at + 1]);
+    let [volume, track, index, sum] = array::from_fn(|at| address_byte(&address[2 * at..]));
     if volume ^ track ^ index != sum || usize::from(track) != wanted_track {
         return None;
     }

@@ -8,11 +8,10 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::header::Header;
 use super::source::Opened;
-use super::{Error, Options, Problem, Rows};
+use super::{Error, Options, Problem, Rows, records};
 
 /// The header must lie within this many bytes.
 const HEAD: u64 = 1 << 20;
-const MAX_LINE: usize = 16 << 20;
 
 pub(super) fn open<T>(
     input: &mut dyn Read,
@@ -33,7 +32,6 @@ pub(super) fn open<T>(
         LineFeeds {
             text: decoded,
             after_return: false,
-            in_line: 0,
         },
         Vec::new(),
     );
@@ -64,8 +62,6 @@ pub(super) fn open<T>(
 struct LineFeeds<R> {
     text: R,
     after_return: bool,
-    /// Bytes read since a line last ended, roughly.
-    in_line: usize,
 }
 
 impl<R: Read> Read for LineFeeds<R> {
@@ -81,44 +77,26 @@ impl<R: Read> Read for LineFeeds<R> {
                 self.after_return = byte == b'\r';
             }
         }
-        self.in_line = if buffer[..kept].contains(&b'\n') {
-            0
-        } else {
-            self.in_line + kept
-        };
         match kept {
-            _ if self.in_line > MAX_LINE => Err(io::Error::other(format!(
-                "a line may take at most {} MiB",
-                MAX_LINE >> 20
-            ))),
             0 if read > 0 => self.read(buffer),
             _ => Ok(kept),
         }
     }
 }
 
-struct Delimited<R>(csv::Reader<io::Chain<R, &'static [u8]>>);
+struct Delimited<R>(records::Reader<io::Chain<R, &'static [u8]>>);
 
 impl<R: Read> Delimited<R> {
     fn new(text: R, separator: u8) -> Self {
-        let mut builder = csv::ReaderBuilder::new();
-        Delimited(
-            builder
-                .delimiter(separator)
-                .has_headers(false)
-                .flexible(true)
-                .from_reader(text.chain(&b"\n"[..])),
-        )
+        Delimited(records::reader(text.chain(&b"\n"[..]), separator))
     }
 }
 
 impl<R: Read> Rows for Delimited<R> {
     fn next(&mut self, row: &mut StringRecord) -> Result<Option<usize>, Error> {
         let before = self.0.position().line() as usize;
-        let found = self
-            .0
-            .read_record(row)
-            .map_err(|error| Problem::Io(error.into()).at(before))?;
+        let found = records::next(&mut self.0, |reader| reader.read_record(row))
+            .map_err(|error| Problem::Io(error).at(before))?;
         // The reader has passed any empty lines above the row, and any line ends inside it.
         let line = match self.0.position().line() as usize - 1 {
             last if last <= before => before,

@@ -163,13 +163,7 @@ pub enum Problem {
 }
 
 fn why_none(left_out: &[LeftOut], turned_down: &[String]) -> String {
-    let reason = |left: &LeftOut| {
-        format!(
-            "; {}: {}",
-            left.reason.replace(super::gather::FILTERED, "not chosen"),
-            left.rows
-        )
-    };
+    let reason = |left: &LeftOut| format!("; {}: {}", left.reason, left.rows);
     let seen =
         (!turned_down.is_empty()).then(|| format!(". The rows have {}", listed(turned_down)));
     left_out.iter().map(reason).chain(seen).collect()

@@ -19,6 +19,7 @@ mod gather;
 mod header;
 mod labels;
 mod numbers;
+mod records;
 mod roles;
 mod rules;
 mod screen;

@@ -14,9 +14,10 @@ mod dos;
 mod fit;
 mod fitter;
 mod following;
-#[cfg(unix)]
+mod fuzzing;
 mod grammar;
 mod host_files;
+#[cfg(unix)]
 mod interactive;
 mod lost_work;
 mod native_commands;

@@ -5,15 +5,18 @@ use std::io::Read;
 use flate2::Compression;
 use flate2::read::{ZlibDecoder, ZlibEncoder};
 use proptest::prelude::*;
+use rayon::prelude::*;
 use serde_json::{Value, json};
 use xval::debugger::{Debugger, SavedError, SavedMachine};
 use xval::machine::{Config, Rom};
 
 use crate::debugger::{SUMS, ask, loaded_on, other_rom};
-use crate::support::seeded;
+use crate::support::{Folder, seeded};
 
 /// Never replace this file: users hold others like it. It carries its ROM, so the ROM's source has no bearing on it.
 const VERSION_1: &[u8] = include_bytes!("../data/version-1.xval");
+/// Nor this one, which has a printer, and a file that is half written.
+const VERSION_2: &[u8] = include_bytes!("../data/version-2.xval");
 const HEADER: usize = 16;
 
 fn resume(file: &[u8], rom: Option<&Rom>) -> Result<Debugger, SavedError> {
@@ -61,6 +64,37 @@ fn pointers(value: &Value, path: String, found: &mut Vec<String>) {
         _ => {}
     }
     found.push(path);
+}
+
+/// The contents with one value changed, for each value under a pointer and each of a few extremes.
+fn with_odd_values(sample: &Value, under: &str) -> impl Iterator<Item = Value> {
+    let mut all = Vec::new();
+    pointers(sample.pointer(under).unwrap(), under.to_owned(), &mut all);
+    all.into_iter().flat_map(move |pointer| {
+        let odd = match sample.pointer(&pointer).unwrap() {
+            Value::Number(_) => vec![json!(0), json!(255), json!(u32::MAX), json!(u64::MAX)],
+            Value::Bool(flag) => vec![json!(!flag)],
+            Value::String(_) => vec![json!(""), json!("../x"), json!("A/../../x")],
+            _ => vec![json!([])],
+        };
+        odd.into_iter().map(move |value| {
+            let mut changed = sample.clone();
+            *changed.pointer_mut(&pointer).unwrap() = value;
+            changed
+        })
+    })
+}
+
+/// Resumes a machine that has a file card. It must write nowhere but in the card's folder.
+fn go_on_with_files(file: &[u8]) -> (i32, String, String) {
+    let folder = Folder::with("saved.xval", file);
+    folder.write("data/A/other", "");
+    let outcome = folder.outcome(
+        "debug saved.xval --files data --max-cycles 2000000",
+        "continue\n",
+    );
+    assert!(!folder.path("x").exists());
+    outcome
 }
 
 /// Whether `new` has all that `old` has.
@@ -150,33 +184,44 @@ fn no_value_under_a_right_checksum_makes_it_panic() {
     disk["tracks"].as_array_mut().unwrap().truncate(1);
     disk["map"] = json!(vec![0; 160]);
     assert!(resume(&file_of(1, &sample), None).is_ok());
-    let mut all = Vec::new();
-    pointers(&sample, String::new(), &mut all);
-    for pointer in all {
-        let odd = match sample.pointer(&pointer).unwrap() {
-            Value::Number(_) => vec![json!(0), json!(255), json!(u32::MAX), json!(u64::MAX)],
-            Value::Bool(flag) => vec![json!(!flag)],
-            _ => vec![json!([])],
-        };
-        for value in odd {
-            let mut changed = sample.clone();
-            *changed.pointer_mut(&pointer).unwrap() = value;
-            if let Ok(mut debugger) = resume(&file_of(1, &changed), None) {
-                ask(&mut debugger, "vars; list; stepi 50; back");
-                // Booting exercises the drive, wherever its head and motor were.
-                let mut machine = debugger.machine().clone();
-                machine.set_registers(xval::cpu::Registers {
-                    pc: 0xC65C,
-                    x: 0x60,
-                    ..machine.registers()
-                });
-                machine.poke(0xC0E9, &[0]);
-                machine.poke(0xC0E1, &[0]);
-                machine.poke(0xC070, &[0]);
-                machine.run_for(20_000);
-            }
+    for changed in with_odd_values(&sample, "") {
+        if let Ok(mut debugger) = resume(&file_of(1, &changed), None) {
+            ask(&mut debugger, "vars; list; stepi 50; back");
+            // Booting exercises the drive, wherever its head and motor were.
+            let mut machine = debugger.machine().clone();
+            machine.set_registers(xval::cpu::Registers {
+                pc: 0xC65C,
+                x: 0x60,
+                ..machine.registers()
+            });
+            machine.poke(0xC0E9, &[0]);
+            machine.poke(0xC0E1, &[0]);
+            machine.poke(0xC070, &[0]);
+            machine.run_for(20_000);
         }
     }
+}
+
+#[test]
+fn a_file_of_version_2_opens_whole() {
+    let saved = resume(VERSION_2, None).unwrap().save().to_bytes();
+    assert!(holds(&contents(&saved), &contents(VERSION_2)));
+    let (_, output, _) = go_on_with_files(VERSION_2);
+    assert_eq!(output, "SUM 42\nThe program has finished.\n");
+}
+
+#[test]
+fn odd_values_in_the_cards_never_panic() {
+    let sample = contents(VERSION_2);
+    let cards = ["file_card", "printer"].map(|card| format!("/moment/machine/board/{card}"));
+    let changed: Vec<_> = cards
+        .iter()
+        .flat_map(|card| with_odd_values(&sample, card))
+        .collect();
+    changed.par_iter().for_each(|changed| {
+        let (status, _, errors) = go_on_with_files(&file_of(2, changed));
+        assert!(status <= 2, "{errors}");
+    });
 }
 
 proptest! {

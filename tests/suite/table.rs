@@ -101,7 +101,7 @@ fn every_row_is_used_or_counted() {
     assert_eq!(
         left_out,
         [
-            ("not chosen by --where", 1, 6),
+            ("not chosen by a filter", 1, 6),
             ("no angle", 1, 4),
             ("no response time", 2, 3),
             ("no subject", 1, 5)

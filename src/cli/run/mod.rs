@@ -211,7 +211,7 @@ impl Args {
             }
             Some(_) => {
                 let message = with_advice(&end);
-                let message = file.map_or(message.clone(), |file| file.error(message, line));
+                let message = file.map_or(message.clone(), |file| file.error(message, &end));
                 return Err(Failed(message).into());
             }
         }

@@ -11,6 +11,10 @@ mod backend;
 mod calls;
 mod cell;
 #[cfg(feature = "jit")]
+#[cfg_attr(
+    any(test, not(all(target_arch = "x86_64", unix))),
+    allow(dead_code, reason = "only x86-64 takes hints")
+)]
 mod code;
 mod dispatch;
 #[cfg(feature = "jit")]

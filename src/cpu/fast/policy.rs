@@ -11,6 +11,8 @@ use super::selection::{self, CROSSING_COST, Selection};
 const CYCLES_PER_INSTRUCTION: f64 = BURST_CYCLES as f64 / BURST as f64;
 /// A translation is made once this share of its cost has been lost for want of it.
 const EAGERNESS: f64 = 0.15;
+/// Nothing is translated for a run of fewer cycles than this, which is over in a millisecond or two.
+const LEAST_PAST: f64 = 2e6;
 /// A program is expected to run for at least this many more cycles, or this many times as long again.
 const LEAST_FUTURE: f64 = 5e8;
 const FUTURE_PER_PAST: f64 = 4.0;
@@ -85,7 +87,9 @@ impl Policy {
             self.survey = Some((stride.max(1.0) as u64, length));
             self.begin_window(profile);
         }
-        !self.is_exploring && self.interpreted >= self.next_look.max(COSTS.unit)
+        !self.is_exploring
+            && self.age >= LEAST_PAST
+            && self.interpreted >= self.next_look.max(COSTS.unit)
     }
 
     fn can_afford(&self, sites: usize) -> bool {

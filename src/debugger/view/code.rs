@@ -3,9 +3,8 @@
 use std::fmt;
 
 use itertools::Itertools;
-use mos6502::Variant;
-use mos6502::instruction::{AddressingMode, Instruction, Nmos6502};
 
+use crate::cpu::opcodes::{Mode, decode};
 use crate::debugger::Debugger;
 use crate::debugger::points::Point;
 use crate::rom;
@@ -147,8 +146,9 @@ impl<'d> Code<'d> {
     }
 
     fn disassemble(&self, address: u16, bytes: &[u8]) -> String {
-        use AddressingMode::*;
-        let (mnemonic, mode) = decode(bytes[0]);
+        use Mode::*;
+        let (op, mode) = decode(bytes[0]);
+        let mnemonic = format!("{op:?}").to_ascii_lowercase();
         let value = bytes[1..]
             .iter()
             .rev()
@@ -171,7 +171,7 @@ impl<'d> Code<'d> {
             Immediate => return format!("{mnemonic} #{number}"),
             ZeroPageX | AbsoluteX => format!("{number},x"),
             ZeroPageY | AbsoluteY => format!("{number},y"),
-            BuggyIndirect | Indirect => format!("({number})"),
+            Indirect => format!("({number})"),
             IndexedIndirectX => format!("({number},x)"),
             IndirectIndexedY => format!("({number}),y"),
             _ => number,
@@ -184,24 +184,5 @@ impl<'d> Code<'d> {
 }
 
 fn length(opcode: u8) -> u16 {
-    1 + decode(opcode).1.extra_bytes()
-}
-
-/// The mnemonic, in lower case, and the mode.
-fn decode(opcode: u8) -> (String, AddressingMode) {
-    let (name, mode) = match (opcode, Nmos6502::decode(opcode)) {
-        (_, Some((Instruction::USBC, mode))) => ("sbc", mode),
-        // The crate names its kinds of NOP apart, after their first three letters.
-        (_, Some((instruction, mode))) => {
-            return (format!("{instruction:?}")[..3].to_ascii_lowercase(), mode);
-        }
-        // It leaves out the unstable opcodes.
-        (0x93, None) => ("sha", AddressingMode::IndirectIndexedY),
-        (0x9B, None) => ("tas", AddressingMode::AbsoluteY),
-        (0x9C, None) => ("shy", AddressingMode::AbsoluteX),
-        (0x9E, None) => ("shx", AddressingMode::AbsoluteY),
-        (0x9F, None) => ("sha", AddressingMode::AbsoluteY),
-        (_, None) => ("lxa", AddressingMode::Immediate),
-    };
-    (name.to_owned(), mode)
+    decode(opcode).1.length()
 }

@@ -17,6 +17,8 @@ const PRODOS: [&str; 8] = [
 ];
 /// Instructions in which a disk system reads a line of a file, from a standing start, many times over.
 const LOOK_AHEAD: usize = 4_000_000;
+/// A system that has crashed may restart BASIC for ever, and each restart would look ahead anew.
+const MAX_RESTARTS: u8 = 3;
 
 /// DOS 3.3's words for an error code.
 pub fn message(code: u8) -> String {
@@ -39,13 +41,15 @@ pub(super) fn goes_on(machine: &Machine) -> bool {
     }
     let mut ahead = machine.clone();
     let mut own_prompts = u8::from(machine.registers().pc == WARM_PROMPT);
+    let mut restarts = 0;
     for _ in 0..LOOK_AHEAD {
         ahead.step();
         match ahead.registers().pc {
             pc if !ahead.is_rom(pc) => {}
             KEYIN => return false,
             PROMPT_ENTRY if own_prompts > 0 => own_prompts -= 1,
-            PROMPT_ENTRY | STATEMENT => return true,
+            WARM_PROMPT if restarts < MAX_RESTARTS => restarts += 1,
+            WARM_PROMPT | PROMPT_ENTRY | STATEMENT => return true,
             _ => {}
         }
     }

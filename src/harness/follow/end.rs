@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::applesoft::Line;
+use crate::applesoft::{BasicError, Line};
 
 /// How a run ended. It displays as a message for the user.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,6 +73,13 @@ pub enum Cause {
     Cancelled,
     /// The host won't do what the program asks, for the reason given.
     Refused(String),
+}
+
+impl Cause {
+    /// Whether it is BASIC's SYNTAX ERROR, and not a disk system's.
+    pub fn is_syntax_error(&self) -> bool {
+        matches!(self, Self::Error(message) if message.contains(&BasicError::SYNTAX.to_string()))
+    }
 }
 
 impl End {

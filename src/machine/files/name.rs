@@ -1,6 +1,9 @@
 //! A DOS file's name and type, as the name of a host's file: `NAME`, `NAME#06AAAA` or `NAME#FC0801`.
 
-use serde::{Deserialize, Serialize};
+use std::path::Path;
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::command::MAX_NAME;
 
@@ -41,6 +44,9 @@ pub(super) fn for_host(name: &str, kind: Kind) -> String {
 
 /// The DOS name and the type of a host's file, if a command could name it.
 pub(super) fn from_host(host_name: &str) -> Option<(String, Kind)> {
+    Path::new(host_name)
+        .file_name()
+        .filter(|&last| last == host_name)?;
     let typed = host_name.rsplit_once('#').and_then(|(stem, suffix)| {
         let [_, kind, high, low] = hexadecimal(suffix, 6)?.to_be_bytes();
         let kind = match kind {
@@ -69,6 +75,15 @@ pub(super) fn from_host(host_name: &str) -> Option<(String, Kind)> {
     }
     name.truncate(MAX_NAME);
     Some((name.trim_end_matches(' ').to_owned(), kind))
+}
+
+/// A saved machine may come from anyone, and must not name a file that no command could.
+pub(super) fn saved_host_name<'de, D: Deserializer<'de>>(saved: D) -> Result<String, D::Error> {
+    let name = String::deserialize(saved)?;
+    match from_host(&name) {
+        Some(_) => Ok(name),
+        None => Err(D::Error::custom("it names a file that is not the card's")),
+    }
 }
 
 fn hexadecimal(digits: &str, length: usize) -> Option<u32> {

@@ -20,6 +20,7 @@ const MAX_BYTES: usize = 256 << 20;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Entry {
     pub key: String,
+    #[serde(deserialize_with = "name::saved_host_name")]
     pub host_name: String,
     pub kind: Kind,
     pub size: usize,

@@ -20,13 +20,11 @@ impl Part<'_> {
             counted(self.people() as u64, "participant"),
             counted(overall.means.len() as u64, noun),
         );
-        let left_out = self.input.left_out.iter().map(|left| {
-            format!(
-                "{} ({})",
-                left.reason.replace("by --where", "for this analysis"),
-                count(left.rows as u64)
-            )
-        });
+        let left_out = self
+            .input
+            .left_out
+            .iter()
+            .map(|left| format!("{} ({})", left.reason, count(left.rows as u64)));
         let whole = if self.condition.is_some() {
             "Over all conditions, the"
         } else {

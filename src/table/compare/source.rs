@@ -11,7 +11,7 @@ use super::Error;
 use super::names::{ROW_NUMBERS, folded};
 use crate::table::header::HEADER_WITHIN;
 use crate::table::numbers::is_number;
-use crate::table::{quoted, tidy};
+use crate::table::{quoted, records, tidy};
 use crate::text::count;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
@@ -41,7 +41,7 @@ struct Candidate {
 /// A table whose header has been read.
 pub(super) struct Source<R> {
     name: String,
-    reader: csv::Reader<Chain<Cursor<Vec<u8>>, Text<R>>>,
+    reader: records::Reader<Chain<Cursor<Vec<u8>>, Text<R>>>,
     pub separator: u8,
     pub names: Vec<String>,
     /// The places within the header that have no name.
@@ -55,15 +55,6 @@ fn refusal(table: &str, cause: impl ToString) -> Error {
         table: table.to_owned(),
         cause: cause.to_string(),
     }
-}
-
-fn delimited<R: Read>(text: R, separator: u8) -> csv::Reader<R> {
-    csv::ReaderBuilder::new()
-        .delimiter(separator)
-        .has_headers(false)
-        .flexible(true)
-        .buffer_capacity(1 << 16)
-        .from_reader(text)
 }
 
 fn tidied(row: &ByteRecord) -> impl Iterator<Item = String> {
@@ -84,7 +75,7 @@ impl<R: Read> Head<R> {
             return Err(refusal(name, "this is not text; save the table as CSV"));
         }
         let candidates = SEPARATORS.into_iter().flat_map(|separator| {
-            let rows = delimited(&start[..], separator).into_byte_records();
+            let rows = records::reader(&start[..], separator).into_byte_records();
             let rows = rows.map_while(Result::ok).take(HEADER_WITHIN);
             rows.enumerate().map(move |(rows_above, row)| Candidate {
                 separator,
@@ -123,10 +114,10 @@ impl<R: Read> Head<R> {
     }
 
     fn open(self, (separator, rows_above): (u8, usize)) -> Result<Source<R>, Error> {
-        let mut reader = delimited(Cursor::new(self.start).chain(self.rest), separator);
+        let mut reader = records::reader(Cursor::new(self.start).chain(self.rest), separator);
         let mut header = ByteRecord::new();
         for _ in 0..=rows_above {
-            let read = reader.read_byte_record(&mut header);
+            let read = records::next(&mut reader, |reader| reader.read_byte_record(&mut header));
             read.map_err(|error| refusal(&self.name, error))?;
         }
         if header.len() > MAX_COLUMNS {
@@ -174,7 +165,8 @@ impl<R: Read> Source<R> {
         let is_blank = |cell: &[u8]| cell.trim_ascii().is_empty();
         let mut filled = 0;
         while let Some(row) = batch.get_mut(filled)
-            && (self.reader.read_byte_record(row)).map_err(|error| refusal(&self.name, error))?
+            && records::next(&mut self.reader, |reader| reader.read_byte_record(row))
+                .map_err(|error| refusal(&self.name, error))?
         {
             if row.iter().all(is_blank) {
                 continue;

@@ -15,8 +15,6 @@ use super::trials::{Row, Trials};
 use super::{ColumnNames, DecimalMark, Error, Options, Problem, Reading, WideColumns, source};
 use crate::Cancel;
 
-pub(super) const FILTERED: &str = "not chosen by --where";
-
 /// All sets from this one on share its number.
 const MANY_SETS: u8 = 8;
 
@@ -35,7 +33,7 @@ enum Reason {
 
 /// In the order of [`Reason`].
 const REASONS: [&str; 8] = [
-    FILTERED,
+    "not chosen by a filter",
     "the header again",
     "a total",
     "no angle",

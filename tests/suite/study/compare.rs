@@ -145,3 +145,11 @@ fn too_many_columns_are_refused() {
         "the limit is 100,000",
     );
 }
+
+#[test]
+fn a_quote_that_is_left_open_takes_in_only_so_much() {
+    let table = format!("angle,rt\n1,2\n\"{}", "3,4\n".repeat(5 << 20));
+    for words in ["compare p.csv p.csv", "fit p.csv"] {
+        assert_has(&folder(&table).refusal(words), "at most 16 MiB");
+    }
+}

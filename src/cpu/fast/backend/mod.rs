@@ -1,24 +1,23 @@
 //! Makes a plan's function callable. A build has one back end, and each offers the same `Compiled` and `COSTS`.
 
-cfg_select! {
-    not(feature = "jit") => {
-        mod absent;
-        pub(super) use absent::{COSTS, Compiled};
-    }
-    target_arch = "wasm32" => {
-        mod wasm;
-        pub(super) use wasm::{COSTS, Compiled};
-    }
-    // The unit tests use Cranelift on every host, so that both native back ends are tested on this kind.
-    all(target_arch = "x86_64", unix, not(test)) => {
-        mod x64;
-        pub(super) use x64::{COSTS, Compiled};
-    }
-    _ => {
-        mod cranelift;
-        pub(super) use cranelift::{COSTS, Compiled};
-    }
-}
+#[cfg_attr(not(feature = "jit"), path = "absent.rs")]
+#[cfg_attr(all(feature = "jit", target_arch = "wasm32"), path = "wasm/mod.rs")]
+// The unit tests use Cranelift on every host, so that both native back ends are tested on this kind.
+#[cfg_attr(
+    all(feature = "jit", target_arch = "x86_64", unix, not(test)),
+    path = "x64/mod.rs"
+)]
+#[cfg_attr(
+    all(
+        feature = "jit",
+        not(target_arch = "wasm32"),
+        any(test, not(all(target_arch = "x86_64", unix)))
+    ),
+    path = "cranelift.rs"
+)]
+mod chosen;
+
+pub(super) use chosen::{COSTS, Compiled};
 
 use super::calls::Calls;
 use crate::cpu::memory::{ADDRESSES, HIGH_SIZE};
