@@ -19,5 +19,5 @@ test("the cores agree in the browser", async ({ page }) => {
     },
     { glue: built(".js").toString(), module: built("_bg.wasm").toString("base64") },
   );
-  expect(passed).toEqual(expect.arrayContaining(["on_random_programs", "on_random_bytes"]));
+  expect(passed).toEqual(expect.arrayContaining(["on_random_programs", "on_many_calls", "on_random_bytes"]));
 });

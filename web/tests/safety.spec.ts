@@ -143,6 +143,25 @@ test("a huge link and a cut one are refused", async ({ page }) => {
   await expect(state(page)).toContainText("At the prompt");
 });
 
+test("a link with any one character altered opens or is refused", async ({ page }) => {
+  const link = linkTo('10 PRINT "HELLO"', "&name=a%20b&run");
+  for (let place = link.indexOf("#") + 1; place < link.length; place += 3) {
+    await page.goto("about:blank");
+    await page.goto(link.slice(0, place) + "%A=&_"[place % 5] + link.slice(place + 1));
+    const settled = [
+      problem(page),
+      state(page).getByText("At the prompt"),
+      button(page, "Replay the whole study"),
+    ];
+    await expect(
+      settled
+        .reduce((either, next) => either.or(next))
+        .filter({ visible: true })
+        .first(),
+    ).toBeVisible();
+  }
+});
+
 test("names and programs stay text", async ({ page }) => {
   const markup = "<IMG SRC=X ONERROR=ALERT(1)>";
   await page.goto(linkTo(`10 A$ = "${markup}": PRINT A$`, `&run&name=${encodeURIComponent(`"${markup}`)}`));

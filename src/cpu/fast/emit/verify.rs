@@ -57,6 +57,7 @@ impl Emitter<'_> {
         if bytes.is_empty() {
             return;
         }
+        let bytes = self.rounded_up(bytes);
         self.flush(state, |cell| {
             bytes
                 .iter()
@@ -69,7 +70,7 @@ impl Emitter<'_> {
         };
         let mut differences = None;
         // No load spans a rewritten byte, which would make the host wait for the store.
-        for mut stretch in bytes.chunk_by(|one, next| one.0 + 1 == next.0) {
+        for mut stretch in bytes.chunk_by(are_adjacent) {
             let whole = stretch;
             while !stretch.is_empty() {
                 // The last load may go over bytes that have been checked already.
@@ -103,6 +104,21 @@ impl Emitter<'_> {
         state.verified.extend(run);
     }
 
+    /// Takes in the code that follows, where one load can then check the last stretch.
+    fn rounded_up(&self, mut bytes: Vec<(u16, u8)>) -> Vec<(u16, u8)> {
+        let stretch = bytes.chunk_by(are_adjacent).next_back().unwrap_or_default();
+        if let [.., (last, _)] = *stretch
+            && stretch.len() < 8
+        {
+            let wanted = (1..=stretch.len().next_power_of_two() - stretch.len()).map(|distance| {
+                let address = last.checked_add(distance as u16)?;
+                Some((address, *self.plan.code.get(&address)?))
+            });
+            bytes.extend(wanted.collect::<Option<Vec<_>>>().unwrap_or_default());
+        }
+        bytes
+    }
+
     /// The node after `last`, if one check can serve both.
     fn checked_with(&self, last: NodeId) -> Option<NodeId> {
         let graph = &self.plan.graph;
@@ -125,4 +141,8 @@ impl Emitter<'_> {
         (is_harmless && graph[last].variant.is_none() && graph[next].variant.is_none())
             .then_some(next)
     }
+}
+
+fn are_adjacent(one: &(u16, u8), next: &(u16, u8)) -> bool {
+    one.0 + 1 == next.0
 }

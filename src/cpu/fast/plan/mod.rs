@@ -52,6 +52,8 @@ pub(super) struct Plan {
     pub waits: FxHashMap<NodeId, Wait>,
     /// The bytes of code in RAM that the translation assumes, and so must check.
     pub assumed: AddressSet,
+    /// Their values, unless code has been loaded over code, when neighbours may not belong together.
+    pub code: FxHashMap<u16, u8>,
 }
 
 impl Plan {
@@ -60,7 +62,7 @@ impl Plan {
         let program = Program::new(profile, sites, future, stops);
         let mut graph = builder::build(&program);
         pairing::mark(&mut graph);
-        let assumed = program.assumed;
+        let Program { assumed, code, .. } = program;
         let live = liveness::analyse(&graph);
         let (loops, loop_of) = loops::find(&graph);
         if_conversion::mark(&mut graph, &assumed);
@@ -78,6 +80,7 @@ impl Plan {
             loops,
             loop_of,
             assumed,
+            code,
         }
     }
 

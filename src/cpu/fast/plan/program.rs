@@ -51,6 +51,8 @@ pub(super) struct Program<'a> {
     pub trapped: Vec<Step<'a>>,
     /// The bytes of code in RAM that the translation assumes.
     pub assumed: AddressSet,
+    /// Their values, unless code has been loaded over code, when neighbours may not belong together.
+    pub code: FxHashMap<u16, u8>,
     /// How often all the steps together are expected to run.
     pub total_weight: f32,
 }
@@ -92,10 +94,14 @@ impl<'a> Program<'a> {
         }
 
         let in_ram = steps.iter().filter(|step| !step.instruction.in_rom);
-        let code = in_ram
-            .flat_map(|step| step.instruction.assumed_bytes())
-            .map(|byte| byte.0);
-        let (code, mut assumed) = (code.sorted_unstable().collect_vec(), AddressSet::default());
+        let (mut bytes, mut has_variants) = (FxHashMap::default(), false);
+        for (address, byte) in in_ram.flat_map(|step| step.instruction.assumed_bytes()) {
+            has_variants |= *bytes.entry(address).or_insert(byte) != byte;
+        }
+        let (code, mut assumed) = (
+            bytes.keys().copied().sorted_unstable().collect_vec(),
+            AddressSet::default(),
+        );
         code.iter().for_each(|&address| assumed.set(address, true));
         for step in &mut steps {
             step.instruction.reach = reach::of(step, &code);
@@ -117,6 +123,11 @@ impl<'a> Program<'a> {
             places,
             trapped,
             assumed,
+            code: if has_variants {
+                FxHashMap::default()
+            } else {
+                bytes
+            },
         }
     }
 

@@ -23,11 +23,28 @@ impl Allocator {
             this.release(kept);
             this.define(step.result.expect("it has a result"), reusable)
         };
+        let tested = match step.action {
+            Action::Compare | Action::Test => Some((
+                matches!(step.action, Action::Test),
+                [operands[0], operands[1]],
+            )),
+            Action::Operate(_)
+            | Action::Call
+            | Action::CompareMemory(_)
+            | Action::TestMemory(_) => None,
+            _ => self.tested,
+        };
+        let is_repeat = std::mem::replace(&mut self.tested, tested) == tested;
         match step.action {
+            Action::Compare | Action::Test if is_repeat => _ = (source(self, 0), source(self, 1)),
             Action::Add(sum) => {
                 let (base, index, offset) = self.terms(sum, operands, next_uses);
                 let to = result(self, None, &[base, index.map_or(base, |index| index.0)]);
                 match (index, offset) {
+                    // This leaves the flags alone.
+                    _ if tested.is_some() => {
+                        self.code.load_address(to, address(base, index, offset))
+                    }
                     (None, _) if to == base => {
                         self.code
                             .operate(Operator::Add, to, Source::Immediate(offset))

@@ -69,6 +69,8 @@ impl Holdings {
 #[derive(Default)]
 pub struct Allocator {
     pub code: Assembler,
+    /// What the flags have been set from, if they still are: whether by a test of bits, and its operands.
+    pub tested: Option<(bool, [Operand; 2])>,
     held: Holdings,
     /// For each register, when its value is next used.
     next_uses: [NextUse; 16],
@@ -83,7 +85,7 @@ pub struct Allocator {
 
 impl Allocator {
     pub fn begin_block(&mut self, root: Block, held: Holdings, arriving: &[(Value, Future)]) {
-        self.root = Some(root);
+        (self.root, self.tested) = (Some(root), None);
         self.held = held;
         for (value, future) in arriving {
             if let Some(register) = held.register_of(*value) {
