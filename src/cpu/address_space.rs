@@ -27,7 +27,7 @@ pub trait Devices {
     fn write(&mut self, access: Access, value: u8, memory: &mut Memory);
 
     /// May answer a whole polling loop at once: the reads at `first` and every `period` cycles after it,
-    /// up to the first whose top bit is set, which must come within `patience` cycles. Returns that byte
+    /// for at most `patience` cycles, and no further than the first whose top bit is set. Returns the last byte
     /// and how long after `first` it came. The devices must be left as those reads would leave them,
     /// wanting no pause. Only the fast core asks, and after `None` it makes the first read as usual.
     fn poll(&mut self, _first: Access, _period: u32, _patience: u32) -> Option<(u8, u32)> {
@@ -35,7 +35,7 @@ pub trait Devices {
     }
 
     /// For how many cycles from `first` reads there would have no effect and find the top bit as given,
-    /// if nothing else were accessed. The fast core leaves such reads out of a loop that counts them.
+    /// if nothing else were accessed. The fast core leaves such reads out of a loop that counts or awaits them.
     fn steady(&self, _first: Access, _top_bit: bool) -> u32 {
         0
     }

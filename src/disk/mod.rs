@@ -20,6 +20,7 @@ pub use files::{Entry, Kind, NewFile, Volume, data_disk};
 pub use image::Image;
 pub use surface::Disk;
 pub(crate) use surface::{QUARTER_TRACKS, STANDARD_BIT_TIME};
+pub(crate) use track::{Track, bits_at};
 
 /// Why an image, or a file on it, could not be read or written. It displays as a message for the user.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -68,6 +68,13 @@ impl From<Track> for Bits {
     }
 }
 
+/// 57 bits or more from `position` on, the first highest. `None` near the end.
+#[inline(always)]
+pub(crate) fn bits_at(bytes: &[u8], position: usize) -> Option<u64> {
+    let bytes = bytes.get(position / 8..position / 8 + 8)?.first_chunk()?;
+    Some(u64::from_be_bytes(*bytes) << (position % 8))
+}
+
 impl Track {
     /// The bits that pass in one turn at 300 rpm.
     pub const NOMINAL_LENGTH: usize = 51_200;
@@ -94,11 +101,21 @@ impl Track {
         self.0.bytes[position / 8] & 0x80 >> (position % 8) != 0
     }
 
-    /// The bits from `position` on, the first highest of which 50 or more are the track's. `None` near its end.
-    #[inline]
-    pub fn bits_at(&self, position: usize) -> Option<u64> {
-        let bytes = self.0.bytes.get(position / 8..)?.first_chunk()?;
-        Some(u64::from_be_bytes(*bytes) << (position % 8))
+    /// 57 bits or more, the first highest, from a few `before` a position.
+    #[inline(always)]
+    pub fn bits_around(&self, position: usize, before: usize) -> u64 {
+        let whole_bytes = &self.0.bytes[..self.length() / 8];
+        bits_at(whole_bytes, position.wrapping_sub(before)).unwrap_or_else(|| {
+            self.bits_across_end(position % self.length() + before * (self.length() - 1))
+        })
+    }
+
+    #[cold]
+    fn bits_across_end(&self, position: usize) -> u64 {
+        let places = (0..self.length()).cycle().skip(position % self.length());
+        places
+            .take(64)
+            .fold(0, |bits, place| bits << 1 | u64::from(self.bit(place)))
     }
 
     /// Records a run of `count` bits, from one to eight, that ends within the track.

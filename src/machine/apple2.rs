@@ -358,6 +358,9 @@ impl Machine {
         if let Some(card) = &mut board.language_card {
             card.save_ram(self.cpu.memory());
         }
+        if let Some(card) = &mut board.disk_card {
+            card.settle();
+        }
         MachineState {
             registers: self.registers(),
             cycles: self.cycles(),

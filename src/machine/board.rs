@@ -97,7 +97,7 @@ impl Board {
 
     #[inline]
     fn floating_bus(&self, cycle: u64, memory: &Memory) -> u8 {
-        memory.bytes()[usize::from(scanner::fetched_address(cycle, self.video))]
+        memory.bytes()[usize::from(scanner::fetched_address(cycle, &self.video))]
     }
 }
 

@@ -42,7 +42,7 @@ const fn place(line: u16, position: u16) -> u16 {
 }
 
 #[inline]
-pub(super) fn fetched_address(cycle: u64, switches: VideoSwitches) -> u16 {
+pub(super) fn fetched_address(cycle: u64, switches: &VideoSwitches) -> u16 {
     let place = PLACES[(cycle % CYCLES_PER_FRAME) as usize];
     let page = 1 + u16::from(switches.page2);
     if switches.hires && !switches.text && !(switches.mixed && place & TEXT_ROWS != 0) {
@@ -82,7 +82,7 @@ mod tests {
             (17029 + CYCLES_PER_FRAME, [0x079F, 0x3F9F, 0x0B9F]),
         ] {
             assert_eq!(
-                [text, hires, mixed_page2].map(|mode| fetched_address(cycle, mode)),
+                [text, hires, mixed_page2].map(|mode| fetched_address(cycle, &mode)),
                 expected
             );
         }

@@ -29,8 +29,8 @@ pub(super) struct Calls {
     pub read: Accessors,
     /// Takes the byte.
     pub write: Accessors,
-    /// Reads for a loop that waits for the top bit, all at once if the device can. Takes the cycles of a
-    /// pass. Returns the byte and, above it, the cycles waited.
+    /// Reads for a loop that goes on while the top bit is as given, all at once if the device can. Takes, in
+    /// its low two bytes, the cycles of a pass and that bit. Returns the byte and, above it, the cycles waited.
     pub poll: Call,
     /// Reads nothing. Takes, in its low three bytes, a number of passes, the cycles of each, and a top bit.
     /// Returns how many of them can be left out, since the budget has room and each would only find that bit.
@@ -144,27 +144,46 @@ unsafe extern "C" fn poll<D: Devices>(
     address: u64,
     left: i64,
     dummy: u64,
-    period: u64,
+    terms: u64,
 ) -> u64 {
     const UNANSWERED: u64 = u64::MAX;
     let work = |space: &mut AddressSpace<D>, cycle| {
         let (address, patience) = (address as u16, left.try_into().unwrap_or(u32::MAX));
         let answer = space
             .devices
-            .poll(Access { address, cycle }, period as u32, patience);
+            .poll(Access { address, cycle }, terms as u32, patience);
         answer.map_or(UNANSWERED, |(byte, waited)| {
             u64::from(waited) << 8 | u64::from(byte)
         })
     };
     // SAFETY: as for any `Call`.
     unsafe {
-        match (dummy == address && left > 0).then(|| within(space, left, work)) {
-            None | Some(UNANSWERED) => anywhere::<D, false>(space, address, left, dummy, 0),
+        match (dummy == address && left > 0 && terms < 0x100).then(|| within(space, left, work)) {
+            None | Some(UNANSWERED) => read_after_steady::<D>(space, address, left, dummy, terms),
             Some(answer) => answer,
         }
     }
 }
 
+/// As `poll`, for a device that doesn't answer the loop itself.
+#[inline(never)]
+unsafe extern "C" fn read_after_steady<D: Devices>(
+    space: u64,
+    address: u64,
+    left: i64,
+    dummy: u64,
+    terms: u64,
+) -> u64 {
+    let row = usize::from(address as u16 >> ROW_SHIFT) % ROWS;
+    // SAFETY: as for any `Call`.
+    unsafe {
+        let waited = outlast::<D>(space, address, left, dummy, terms << 8 | 0xFF) * (terms & 0xFF);
+        let read = Calls::to::<D>().read.by_row[row];
+        waited << 8 | read(space, address, left - waited.cast_signed(), dummy, 0)
+    }
+}
+
+#[inline(always)]
 unsafe extern "C" fn outlast<D: Devices>(
     space: u64,
     address: u64,
@@ -182,7 +201,10 @@ unsafe extern "C" fn outlast<D: Devices>(
             .devices
             .steady(first, top_bit != 0)
             .min(left.clamp(0, u32::MAX.into()) as u32);
-        (steady / u32::from(period)).min(passes.into()).into()
+        match u32::from(period) {
+            period if steady < period => 0,
+            period => (steady / period).min(passes.into()).into(),
+        }
     };
     // SAFETY: as for any `Call`.
     if dummy == address {

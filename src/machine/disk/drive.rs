@@ -2,14 +2,27 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::disk::{Disk, QUARTER_TRACKS};
+use crate::disk::{Disk, QUARTER_TRACKS, Track, bits_at};
 
-/// After a long gap only this many bits are read. Any sync among them puts the latch in step.
-const BITS_THAT_MATTER: u64 = 512;
 /// After more zeros than this, the amplifier finds pulses in the noise.
-const QUIET_BITS: u8 = 3;
-/// The most bits that can be looked at before they are read.
-pub(super) const LOOKAHEAD: u32 = 48;
+const QUIET_BITS: u32 = 3;
+/// The bits that can be foreseen at once.
+pub(super) const SIGHT: u32 = 48;
+/// In bits: over two turns, so a weak stretch reads differently from one turn to the next.
+const NOISE_LENGTH: usize = 1 << 17;
+
+/// Pulses in about three bits of ten. Each byte has one, so a nibble is always in sight.
+static NOISE: [u8; NOISE_LENGTH / 8 + 8] = {
+    let (mut noise, mut state, mut bit) = ([0; _], 0_u32, 0);
+    while bit < NOISE_LENGTH {
+        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        let is_pulse = state < u32::MAX / 10 * 3 || bit % 8 == 7 && noise[bit / 8] == 0;
+        noise[bit / 8] = noise[bit / 8] << 1 | is_pulse as u8;
+        noise[bit / 8 % 8 + NOISE_LENGTH / 8] = noise[bit / 8 % 8];
+        bit += 1;
+    }
+    noise
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Drive {
@@ -17,7 +30,9 @@ pub(super) struct Drive {
     quarter_track: u8,
     /// The bit that comes next.
     position: u32,
+    /// Since the last pulse, on this track or another. Only the first few count.
     zeros: u8,
+    /// Counts the bits that have passed, and so is a place in `NOISE`.
     noise: u32,
 }
 
@@ -26,13 +41,14 @@ impl Drive {
         self.disk.as_ref().is_some_and(|disk| disk.write_protected)
     }
 
+    #[inline(always)]
+    fn track(&self) -> Option<&Track> {
+        self.disk.as_ref()?.track(self.quarter_track.into())
+    }
+
+    #[inline(always)]
     fn track_length(&self) -> Option<u64> {
-        Some(
-            self.disk
-                .as_ref()?
-                .track(self.quarter_track.into())?
-                .length() as u64,
-        )
+        Some(self.track()?.length() as u64)
     }
 
     /// Moves the head to where the magnets that are on pull it. They repeat every eight quarter-tracks.
@@ -56,117 +72,66 @@ impl Drive {
         }
     }
 
-    /// Turns the disk by `bits`, passing them to `take` in runs of up to eight, each with its length.
+    /// The last `QUIET_BITS` and those that come next, at a position that the head takes some bits to reach.
     #[inline(always)]
-    pub fn read(&mut self, mut bits: u64, mut take: impl FnMut(u8, u32)) {
-        if bits > BITS_THAT_MATTER {
-            bits = self.skip(bits);
+    fn recorded(&self, position: u32, distance: u32) -> u64 {
+        let around = |track: &Track| track.bits_around(position as usize, QUIET_BITS as usize);
+        let recorded = self.track().map_or(0, around);
+        if distance >= QUIET_BITS {
+            return recorded;
         }
-        while let count = bits.min(8) as u32
-            && let Some(run) = self.clean_bits(count)
-        {
-            self.pass(run, count);
-            take(run as u8, count);
-            bits = bits.saturating_sub(8);
-            if bits == 0 {
-                return;
-            }
-        }
-        self.read_each(bits, |bit| take(bit.into(), 1));
+        let last_pulse = 1_u64 << (64 - QUIET_BITS + distance);
+        recorded & (last_pulse - 1) | last_pulse.unbounded_shl(self.zeros.into())
     }
 
-    /// The next `count` bits, in the usual case: away from the track's end, with too few zeros together to make noise.
+    /// The `SIGHT` bits that the amplifier will find after some others, the first highest.
     #[inline(always)]
-    pub fn clean_bits(&self, count: u32) -> Option<u64> {
-        let track = self.disk.as_ref()?.track(self.quarter_track.into())?;
-        let run = track.bits_at(self.position as usize)? >> 1 >> (63 - count);
-        let pulses = u64::MAX << (u32::from(self.zeros.min(QUIET_BITS + 1)) + count) | run;
-        ((0..=QUIET_BITS).fold(0, |near, distance| near | pulses >> distance) == u64::MAX)
-            .then_some(run)
+    pub fn coming(&self, after: u32) -> u64 {
+        let recorded = self.recorded(self.position.wrapping_add(after), after);
+        let near_pulse = (0..=QUIET_BITS).fold(0, |near, distance| near | recorded << distance);
+        let place = self.noise.wrapping_add(after) as usize % NOISE_LENGTH;
+        recorded << QUIET_BITS | bits_at(&NOISE, place).unwrap_or_default() & !near_pulse
     }
 
-    /// Turns the disk past `count` of those bits, which are `run`.
+    /// Turns the disk by `bits`.
     #[inline(always)]
-    pub fn pass(&mut self, run: u64, count: u32) {
-        self.position += count;
-        self.zeros = (run | 1 << (u32::from(self.zeros) + count)).trailing_zeros() as u8;
-    }
-
-    /// Turns the disk past all but the bits that matter, and returns how many those are.
-    #[inline(never)]
-    fn skip(&mut self, bits: u64) -> u64 {
-        let skipped = bits.saturating_sub(BITS_THAT_MATTER);
+    pub fn turn(&mut self, bits: u64) {
         if let Some(length) = self.track_length() {
-            self.position = (skipped.wrapping_add(self.position.into()) % length) as u32;
+            self.position = wrapped(bits.wrapping_add(self.position.into()), length) as u32;
         }
-        bits - skipped
-    }
-
-    #[inline(never)]
-    fn read_each(&mut self, bits: u64, mut take: impl FnMut(bool)) {
-        let track = self
-            .disk
-            .as_ref()
-            .and_then(|disk| disk.track(self.quarter_track.into()));
-        let length = track.map_or(1, |track| track.length());
-        let mut position = self.position as usize;
-        if position >= length {
-            position %= length;
-        }
-        for _ in 0..bits {
-            let pulse = track.is_some_and(|track| track.bit(position));
-            position = if position + 1 == length {
-                0
-            } else {
-                position + 1
-            };
-            self.zeros = if pulse {
-                0
-            } else {
-                self.zeros.saturating_add(1)
-            };
-            if self.zeros > QUIET_BITS {
-                self.noise = self
-                    .noise
-                    .wrapping_mul(1_664_525)
-                    .wrapping_add(1_013_904_223);
-                take(self.noise < u32::MAX / 10 * 3);
-            } else {
-                take(pulse);
-            }
-        }
-        if track.is_some() {
-            self.position = position as u32;
-        }
+        let last = self.recorded(self.position, bits.min(QUIET_BITS.into()) as u32);
+        self.zeros = (last >> (64 - QUIET_BITS)).trailing_zeros().min(QUIET_BITS) as u8;
+        self.noise = self.noise.wrapping_add(bits as u32);
     }
 
     /// Turns the disk by `bits`, recording the runs of up to eight that `next` gives, unless the disk is protected.
-    #[inline(never)]
+    #[inline]
     pub fn write(&mut self, bits: u64, mut next: impl FnMut(u32) -> u8) {
-        let Some(track) = self
-            .disk
-            .as_mut()
-            .and_then(|disk| disk.writable_track(self.quarter_track.into()))
-        else {
-            let bits = self.skip(bits);
-            return self.read_each(bits, |_| _ = next(1));
-        };
-        let (start, length) = (u64::from(self.position), track.length() as u64);
-        let wrapped = |position: u64| {
-            if position < length {
-                position
-            } else {
-                position % length
+        let disk = self.disk.as_mut();
+        if let Some(track) = disk.and_then(|disk| disk.writable_track(self.quarter_track.into())) {
+            let length = track.length() as u64;
+            // By the end of a second turn, everything has been erased.
+            let (mut position, mut left) = (self.position.into(), bits.min(2 * length));
+            while left > 0 {
+                position = wrapped(position, length);
+                let count = left.min(8).min(length - position);
+                track.set_bits(position as usize, next(count as u32), count as u32);
+                (position, left) = (position + count, left - count);
             }
-        };
-        // By the end of a second turn, everything has been erased.
-        let (mut position, mut left) = (wrapped(start), bits.min(2 * length));
-        while left > 0 {
-            let count = left.min(8).min(length - position);
-            track.set_bits(position as usize, next(count as u32), count as u32);
-            (position, left) = (wrapped(position + count), left - count);
+        } else {
+            next(bits.min(8) as u32);
         }
-        self.position = wrapped(start + bits) as u32;
+        self.turn(bits);
+    }
+}
+
+/// Dividing takes long, and is seldom needed.
+#[inline(always)]
+fn wrapped(position: u64, length: u64) -> u64 {
+    if position < length {
+        position
+    } else {
+        position % length
     }
 }
 
@@ -174,37 +139,37 @@ impl Drive {
 mod tests {
     use rand::prelude::*;
 
-    use super::super::latch::Latch;
     use super::*;
     use crate::disk::Image;
 
     #[test]
-    fn runs_of_bits_are_read_as_single_bits_are() {
+    fn the_amplifier_finds_what_is_recorded_and_noise_after_three_zeros() {
         let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
-        // Random nibbles have every pattern of zeros, so there is noise too.
+        // Random nibbles have every pattern of zeros.
         let nibbles: Vec<u8> = (0..35 * 6656).map(|_| random.random()).collect();
-        let disk = Some(Image::read(&nibbles, "nib").unwrap().disk().clone());
-        let mut quick = (
-            Drive {
-                disk,
-                ..Drive::default()
-            },
-            Latch::default(),
-        );
-        let (mut slow, mut long_runs) = (quick.clone(), 0);
-        for _ in 0..30_000 {
-            let bits = random.random_range(0..20);
-            quick.0.read(bits, |run, count| {
-                long_runs += u32::from(count > 1);
-                quick.1.shift_in(run, count);
-            });
-            slow.0.read_each(bits, |bit| slow.1.shift_in(bit.into(), 1));
-            let seen = |(drive, latch): &(Drive, Latch)| {
-                (drive.position, drive.zeros, drive.noise, *latch)
-            };
-            assert_eq!(seen(&quick), seen(&slow));
+        let mut drive = Drive {
+            disk: Some(Image::read(&nibbles, "nib").unwrap().disk().clone()),
+            ..Drive::default()
+        };
+        let earlier = drive.clone();
+        let track = earlier.track().unwrap();
+        let (mut zeros, mut quiet, mut pulses, mut foreseen) = (0, 0, 0, 0);
+        for passed in 0..3 * track.length() {
+            if passed % SIGHT as usize == 0 {
+                foreseen = earlier.coming(passed as u32);
+            }
+            let found = drive.coming(0) >> 63 == 1;
+            assert_eq!(found, foreseen << (passed % SIGHT as usize) >> 63 == 1);
+            let recorded = track.bit(passed % track.length());
+            zeros = if recorded { 0 } else { zeros + 1 };
+            if zeros > 3 {
+                (quiet, pulses) = (quiet + 1, pulses + u32::from(found));
+            } else {
+                assert_eq!(found, recorded, "{passed}");
+            }
+            drive.turn(1);
         }
-        assert!(long_runs > 10_000 && quick.0.noise != 0);
+        assert!(quiet > 1000 && (25..35).contains(&(100 * pulses / quiet)));
     }
 
     #[test]

@@ -2,32 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::drive::LOOKAHEAD;
-
-/// The most bits that one look at `AFTER` shifts in.
-const STEP: u32 = 4;
-
-/// For each state, and each run of up to `STEP` bits under a leading 1, the state that follows.
-static AFTER: [[Latch; 2 << STEP]; 512] = {
-    let mut table = [[Latch {
-        value: 0,
-        next_begun: false,
-    }; 2 << STEP]; 512];
-    let mut state = 0;
-    while state < 512 {
-        table[state][1] = Latch {
-            value: state as u8,
-            next_begun: state > 255,
-        };
-        let mut run = 2;
-        while run < 2 << STEP {
-            table[state][run] = table[state][run / 2].after(run % 2 == 1);
-            run += 1;
-        }
-        state += 1;
-    }
-    table
-};
+const WHOLE: u8 = 0x80;
+/// A whole nibble stays until this bit of the next, which gives a polling loop time to see it.
+pub(super) const HELD_BITS: u32 = 2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Latch {
@@ -36,97 +13,55 @@ pub(super) struct Latch {
     next_begun: bool,
 }
 
-/// A nibble that is still to be seen, timed in bits from now.
-#[derive(Clone, Copy)]
-pub(super) struct Nibble {
-    pub value: u8,
-    pub whole_after: u32,
-    /// The first bit of the next nibble.
-    pub held_until: u32,
-}
-
 impl Latch {
-    /// The first nibble that will be in the latch once `passed` of the `coming` bits have been shifted in, or later.
-    #[inline(always)]
-    pub fn next_nibble(&self, coming: u64, passed: u32) -> Option<Nibble> {
-        if passed > LOOKAHEAD / 2 || self.next_begun && self.value < 0x80 {
-            return None;
-        }
-        let begun = u64::from(self.next_begun);
-        let mut stream = (u64::from(self.value) << begun | begun) << LOOKAHEAD | coming;
-        loop {
-            let below = stream.checked_ilog2()?.checked_sub(7)?;
-            let rest = stream & ((1 << below) - 1);
-            let held_until = LOOKAHEAD - rest.checked_ilog2()?;
-            if passed <= held_until {
-                return Some(Nibble {
-                    value: (stream >> below) as u8,
-                    whole_after: LOOKAHEAD.saturating_sub(below),
-                    held_until,
-                });
-            }
-            stream = rest;
+    pub fn holding(value: u8) -> Self {
+        Self {
+            value,
+            next_begun: false,
         }
     }
 
-    /// Becomes what it is after `passed` bits, with that nibble in it.
-    #[inline(always)]
-    pub fn hold(&mut self, nibble: Nibble, passed: u32) {
-        *self = Self {
-            value: nibble.value,
-            next_begun: passed == nibble.held_until,
-        };
-    }
-
-    pub fn value(&self) -> u8 {
+    pub fn value(self) -> u8 {
         self.value
     }
 
-    pub fn load(&mut self, value: u8) {
-        *self = Self {
-            value,
-            next_begun: false,
-        };
+    pub fn is_whole(self) -> bool {
+        self.value >= WHOLE
     }
 
-    /// A whole nibble stays until the second bit of the next, which gives a polling loop time to see it.
-    const fn after(self, bit: bool) -> Self {
-        match self {
-            Self { value: ..0x80, .. } => Self {
-                value: self.value << 1 | bit as u8,
-                ..self
-            },
+    /// What it is when the `coming` bits, the first highest, next make a nibble, and how many that takes.
+    /// Zeros before a nibble count for nothing.
+    #[inline(always)]
+    pub fn next_whole(self, coming: u64) -> (Self, u32) {
+        let begun = if self.is_whole() {
+            self.next_begun.into()
+        } else {
+            self.value
+        };
+        let stream = u64::from(begun) << 57 | coming >> 7 | 1;
+        let zeros = stream.leading_zeros();
+        let nibble = (stream << zeros >> 56) as u8;
+        (Self::holding(nibble | WHOLE), zeros + 1)
+    }
+
+    /// What it is on the way to the `next` whole nibble, while that is some bits `short`.
+    #[inline(always)]
+    pub fn towards(self, next: Self, short: u32) -> Self {
+        if self.is_whole() && short > 8 - HELD_BITS {
             Self {
-                next_begun: true, ..
-            } => Self {
-                value: 0b10 | bit as u8,
-                next_begun: false,
-            },
-            _ => Self {
-                next_begun: bit,
+                next_begun: short < 8,
                 ..self
-            },
+            }
+        } else {
+            Self::holding(next.value.unbounded_shr(short))
         }
-    }
-
-    /// Shifts in `count` bits, up to eight, the highest first. A table spares the host a guess at each.
-    #[inline]
-    pub fn shift_in(&mut self, bits: u8, count: u32) {
-        let mut step = |bits: u8, count: u32| {
-            let run = 1 << count | usize::from(bits) & ((1 << count) - 1);
-            *self = AFTER[usize::from(self.next_begun) << 8 | usize::from(self.value)][run];
-        };
-        if count > STEP {
-            step(bits >> STEP, count - STEP);
-        }
-        step(bits, count.min(STEP));
     }
 
     /// Shifts out `count` bits, up to eight.
     #[inline]
     pub fn shift_out(&mut self, count: u32) -> u8 {
-        let run;
-        [run, self.value] = (u16::from(self.value) << count).to_be_bytes();
+        let [run, value] = (u16::from(self.value) << count).to_be_bytes();
+        *self = Self::holding(value);
         run
     }
 }
@@ -137,14 +72,10 @@ mod tests {
 
     #[test]
     fn a_nibble_is_held_for_two_bits_and_through_zeros() {
-        let mut latch = Latch::default();
-        let seen: Vec<_> = "1101010100101"
-            .chars()
-            .map(|bit| {
-                latch.shift_in((bit == '1').into(), 1);
-                latch.value()
-            })
-            .collect();
-        assert_eq!(seen[6..], [0x6A, 0xD5, 0xD5, 0xD5, 0xD5, 0b10, 0b101]);
+        let latch = Latch::holding(0xD5);
+        let (next, taken) = latch.next_whole(0b00_1011_0111 << 54);
+        assert_eq!((next.value(), taken), (0xB7, 10));
+        let seen = [10, 9, 8, 7, 6, 5, 1].map(|short| latch.towards(next, short).value());
+        assert_eq!(seen, [0xD5, 0xD5, 0xD5, 0xD5, 0b10, 0b101, 0x5B]);
     }
 }

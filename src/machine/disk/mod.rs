@@ -1,14 +1,17 @@
 //! The Disk II controller in slot 6.
 //!
-//! Nothing happens between accesses: each one first catches up with the bits that have passed the head.
+//! Nothing happens between accesses. Looks at the latch are answered from a forecast, and a change of the
+//! switches first catches up with the bits that have passed the head.
 
 mod drive;
+mod forecast;
 mod latch;
 
 use serde::{Deserialize, Serialize};
 
 use self::drive::Drive;
-use self::latch::Latch;
+use self::forecast::{Due, Forecast, HORIZON};
+use self::latch::{HELD_BITS, Latch};
 use crate::cpu::Access;
 use crate::disk::{Disk, STANDARD_BIT_TIME};
 
@@ -16,7 +19,11 @@ pub(super) const BOOT_ROM: &[u8; 256] = include_bytes!(concat!(env!("OUT_DIR"), 
 /// The motor runs on for about a second after it is switched off.
 const RUN_ON_CYCLES: u64 = 1_020_000;
 /// Longer than the slowest nibble takes to pass.
-const SURELY_TURNING: u64 = 1000;
+const SURELY_TURNING: u64 = 2000;
+/// The cycles of a load and a branch back to it.
+const USUAL_PERIOD: u32 = 7;
+/// The last digit of the address at which programs look at the latch. It turns Q6 off, and the next turns it on.
+const SHIFT: u16 = 0xC;
 
 /// What the disk controller is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,12 +50,15 @@ pub(super) struct DiskCard {
     load: bool,
     write: bool,
     latch: Latch,
-    /// When the last bit passed the head, in eighths of a cycle.
+    /// When the bit that the latch and the drive have caught up with passed the head, in eighths of a cycle.
     last_bit: u64,
+    #[serde(skip)]
+    forecast: Forecast,
 }
 
 impl DiskCard {
     pub fn insert(&mut self, drive: usize, disk: Disk) {
+        self.settle();
         self.drives[drive].disk = Some(disk);
     }
 
@@ -75,15 +85,30 @@ impl DiskCard {
     /// An access to $C0E0-$C0EF, with the byte if it is a store. Returns the latch, which even addresses show.
     #[inline(always)]
     pub fn access(&mut self, Access { address, cycle }: Access, stored: Option<u8>) -> u8 {
-        self.catch_up(cycle);
-        // Nearly every access is a look at the latch, which changes nothing while reading.
-        if address & 0xF != 0xC || self.load {
-            self.switch(Access { address, cycle }, stored);
+        if address & 0xF == SHIFT && self.is_reading() {
+            return self.latch_at(cycle).value();
         }
-        self.latch.value()
+        self.access_otherwise(Access { address, cycle }, stored)
     }
 
     #[inline(never)]
+    fn access_otherwise(&mut self, Access { address, cycle }: Access, stored: Option<u8>) -> u8 {
+        // Q6 has no effect on what is being written.
+        if address & 0xE == SHIFT && self.write && stored.is_none() {
+            self.load = address & 1 != 0;
+            let shifted = self.bits_until(self.time(cycle)).min(8);
+            return self.latch.value().unbounded_shl(shifted as u32);
+        }
+        self.catch_up(cycle);
+        self.switch(Access { address, cycle }, stored);
+        self.latch.value()
+    }
+
+    #[inline(always)]
+    fn is_reading(&self) -> bool {
+        !self.load && !self.write
+    }
+
     fn switch(&mut self, Access { address, cycle }: Access, stored: Option<u8>) {
         let on = address & 1 != 0;
         match address >> 1 & 7 {
@@ -96,74 +121,53 @@ impl DiskCard {
         }
         if cycle < self.turns_until {
             let drive = &mut self.drives[usize::from(self.second_drive)];
-            if address & 0xF < 0xC {
+            if address & 0xF < SHIFT {
                 drive.pull_head(self.phases);
             }
             match (self.load, self.write, stored) {
                 (true, false, _) => {
-                    self.latch
-                        .load(if drive.is_write_protected() { 0xFF } else { 0 })
+                    self.latch = Latch::holding(if drive.is_write_protected() { 0xFF } else { 0 })
                 }
-                (true, true, Some(byte)) => self.latch.load(byte),
+                (true, true, Some(byte)) => self.latch = Latch::holding(byte),
                 _ => {}
             }
         }
     }
 
     /// Does at once what looking at the latch every `period` cycles from `cycle` on would, until a look
-    /// finds a nibble. Returns that and the cycles waited, in the usual case; otherwise it changes nothing.
+    /// finds a nibble or, if none can, for `patience` cycles. Returns the last look and the cycles waited,
+    /// in the usual case; otherwise it does no more than the first look would.
     #[inline(always)]
     pub fn await_nibble(&mut self, cycle: u64, period: u32, patience: u32) -> Option<(u8, u32)> {
-        if self.load || self.write || self.turns_until < cycle + SURELY_TURNING {
-            return None;
+        if !self.is_reading() || self.turns_until < cycle + SURELY_TURNING {
+            return self.await_while_stopped(cycle, period, patience);
+        }
+        let ((last, next, to_go), bit_time) = (self.foresee(cycle), self.forecast.bit_time);
+        if last.is_whole() && to_go > (8 - HELD_BITS) * bit_time {
+            return Some((last.value(), 0));
         }
         // Dividing takes longer than all the rest, unless it is by a constant.
-        const USUAL: (u32, u32) = (STANDARD_BIT_TIME as u32, 7);
-        match (self.bit_time() as u32, period) {
-            USUAL => self.await_nibble_at(USUAL, cycle, patience),
-            pace => self.await_nibble_slowly(pace, cycle, patience),
-        }
+        let waited = match period {
+            USUAL_PERIOD => (to_go + 8 * USUAL_PERIOD - 1) / (8 * USUAL_PERIOD) * USUAL_PERIOD,
+            _ => to_go.div_ceil(8 * period) * period,
+        };
+        (waited <= patience && 8 * waited - to_go < HELD_BITS * bit_time).then(|| {
+            self.forecast.advance();
+            (next.value(), waited)
+        })
     }
 
-    #[inline(never)]
-    fn await_nibble_slowly(
-        &mut self,
-        pace: (u32, u32),
-        cycle: u64,
-        patience: u32,
-    ) -> Option<(u8, u32)> {
-        self.await_nibble_at(pace, cycle, patience)
-    }
-
-    #[inline(always)]
-    fn await_nibble_at(
-        &mut self,
-        (bit_time, period): (u32, u32),
-        cycle: u64,
-        patience: u32,
-    ) -> Option<(u8, u32)> {
-        let drive = &mut self.drives[usize::from(self.second_drive)];
-        let coming = drive.clean_bits(drive::LOOKAHEAD)?;
-        let elapsed =
-            u32::from(u16::try_from(cycle.saturating_mul(8).checked_sub(self.last_bit)?).ok()?);
-        let nibble = self.latch.next_nibble(coming, elapsed / bit_time)?;
-        let waited = (nibble.whole_after * bit_time)
-            .saturating_sub(elapsed)
-            .div_ceil(8 * period)
-            * period;
-        let bits = (elapsed + 8 * waited) / bit_time;
-        if waited > patience || bits > nibble.held_until {
-            return None;
-        }
-        self.latch.hold(nibble, bits);
-        drive.pass(coming >> (drive::LOOKAHEAD - bits), bits);
-        self.last_bit += u64::from(bits * bit_time);
-        Some((nibble.value, waited))
+    #[cold]
+    fn await_while_stopped(&mut self, cycle: u64, period: u32, patience: u32) -> Option<(u8, u32)> {
+        (self.is_reading() && self.turns_until <= cycle).then(|| match self.latch_at(cycle) {
+            latch if latch.is_whole() => (latch.value(), 0),
+            latch => (latch.value(), patience / period * period),
+        })
     }
 
     /// In eighths of a cycle.
     #[inline(always)]
-    fn bit_time(&self) -> u64 {
+    fn bit_time(&self) -> u32 {
         let disk = self.drives[usize::from(self.second_drive)].disk.as_ref();
         let recorded = disk
             .filter(|_| !self.write)
@@ -171,91 +175,90 @@ impl DiskCard {
         recorded.unwrap_or(STANDARD_BIT_TIME).into()
     }
 
+    /// When the disk last turned, as of a cycle, in eighths.
     #[inline(always)]
+    fn time(&self, cycle: u64) -> u64 {
+        cycle.min(self.turns_until).wrapping_mul(8)
+    }
+
+    /// The bits that pass from `last_bit` to a time.
+    #[inline(always)]
+    fn bits_until(&self, time: u64) -> u64 {
+        time.saturating_sub(self.last_bit) / u64::from(self.bit_time())
+    }
+
+    #[inline(always)]
+    fn latch_at(&mut self, cycle: u64) -> Latch {
+        let (last, next, to_go) = self.foresee(cycle);
+        last.towards(next, to_go.div_ceil(self.forecast.bit_time))
+    }
+
+    /// While reading: the latch as of its last whole nibble and of its next, and the time until that.
+    #[inline(always)]
+    fn foresee(&mut self, cycle: u64) -> (Latch, Latch, u32) {
+        let time = self.time(cycle);
+        if !self.forecast.covers(time) {
+            self.renew_forecast(time);
+        }
+        let (last, next) = self.forecast.advance_to(time);
+        (last, next.latch, ((next.time - time) as u16).into())
+    }
+
+    #[cold]
+    fn renew_forecast(&mut self, time: u64) {
+        self.pass_to(self.forecast.current());
+        // After a long gap only the last bits are read. Any sync among them puts the latch in step.
+        self.turn(self.bits_until(time).saturating_sub(HORIZON.into()));
+        loop {
+            let (latch, bit_time) = (self.latch, self.bit_time());
+            let start = Due {
+                latch,
+                time: self.last_bit,
+            };
+            let drive = &self.drives[usize::from(self.second_drive)];
+            self.forecast.renew(start, drive, bit_time);
+            if self.forecast.covers(time) {
+                return;
+            }
+            self.pass_to(self.forecast.last());
+        }
+    }
+
+    /// Brings the latch and the drive as far as the forecast has been followed, and drops it.
+    pub fn settle(&mut self) {
+        self.pass_to(self.forecast.current());
+        self.forecast.clear();
+    }
+
+    fn pass_to(&mut self, due: Option<Due>) {
+        if let Some(Due { latch, time }) = due {
+            self.turn(self.bits_until(time));
+            self.latch = latch;
+        }
+    }
+
+    fn turn(&mut self, bits: u64) {
+        self.last_bit += bits * u64::from(self.bit_time());
+        self.drives[usize::from(self.second_drive)].turn(bits);
+    }
+
     fn catch_up(&mut self, cycle: u64) {
-        let bit_time = self.bit_time();
+        if self.is_reading() {
+            let latch = self.latch_at(cycle);
+            self.settle();
+            self.latch = latch;
+        }
+        let (time, bit_time) = (self.time(cycle), u64::from(self.bit_time()));
+        let (bits, elapsed) = (self.bits_until(time), time.saturating_sub(self.last_bit));
+        self.last_bit = cycle.wrapping_mul(8).wrapping_sub(elapsed % bit_time);
         let drive = &mut self.drives[usize::from(self.second_drive)];
-        let elapsed = cycle
-            .min(self.turns_until)
-            .saturating_mul(8)
-            .saturating_sub(self.last_bit);
-        // Nearly every disk has a time that is a power of two, and dividing takes long.
-        let bits = if bit_time.is_power_of_two() {
-            elapsed >> bit_time.trailing_zeros()
-        } else {
-            elapsed / bit_time
-        };
-        self.last_bit = cycle.saturating_mul(8) - (elapsed - bits * bit_time);
         if self.write {
             drive.write(bits, |count| self.latch.shift_out(count));
         } else {
-            drive.read(bits, |run, count| {
-                if !self.load {
-                    self.latch.shift_in(run, count)
-                }
-            });
+            drive.turn(bits);
         }
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use rand::prelude::*;
-
-    use super::*;
-    use crate::disk::Image;
-
-    #[test]
-    fn awaiting_a_nibble_is_looking_until_there_is_one() {
-        let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(2);
-        let sectors: Vec<u8> = (0..143_360).map(|_| random.random()).collect();
-        let nibbles: Vec<u8> = (0..35 * 6656)
-            .map(|_| random.random::<u8>() | random.random::<u8>())
-            .collect();
-        let look = |card: &mut DiskCard, cycle| {
-            card.access(
-                Access {
-                    address: 0xC0EC,
-                    cycle,
-                },
-                None,
-            )
-        };
-        for (file, extension, bit_time) in [
-            (&sectors, "dsk", 32),
-            (&nibbles, "nib", 32),
-            (&sectors, "dsk", 28),
-        ] {
-            let mut disk = Image::read(file, extension).unwrap().disk().clone();
-            disk.bit_time = bit_time;
-            let mut quick = DiskCard {
-                turns_until: u64::MAX,
-                ..DiskCard::default()
-            };
-            quick.insert(0, disk);
-            let (mut slow, mut cycle, mut answered) = (quick.clone(), 0, 0);
-            for _ in 0..20_000 {
-                cycle += random.random_range(1..110);
-                let period = random.random_range(7..12);
-                let Some((nibble, waited)) = quick.await_nibble(cycle, period, 30) else {
-                    assert_eq!(look(&mut quick, cycle), look(&mut slow, cycle));
-                    continue;
-                };
-                let end = cycle + u64::from(waited);
-                assert!(
-                    (cycle..end)
-                        .step_by(period as usize)
-                        .all(|cycle| look(&mut slow, cycle) < 0x80)
-                );
-                assert!(
-                    waited <= 30
-                        && nibble >= 0x80
-                        && look(&mut slow, end) == nibble
-                        && quick == slow
-                );
-                (cycle, answered) = (end, answered + 1);
-            }
-            assert!(answered > 8000, "{extension}: {answered}");
-        }
-    }
-}
+mod tests;

@@ -435,8 +435,15 @@ impl Generator {
                 (0xBD, 0xF0),
             ]);
             self.emit(&[0xA2, index]);
-            self.absolute(read, POLLED - u16::from(index));
-            self.emit(&[0x10, 0xFB]);
+            let (polled, branch) = self.pick(&[
+                (POLLED, 0x10),
+                (POLLED, 0x10),
+                (POLLED, 0x30),
+                (TIMER, 0x10),
+                (TIMER, 0x30),
+            ]);
+            self.absolute(read, polled - u16::from(index));
+            self.emit(&[branch, 0xFB]);
         } else if self.random.random_bool(0.2) {
             // A glance at the second bank, too short for it to be copied in.
             self.absolute(0x2C, HIGH_SWITCHES.end - 1);

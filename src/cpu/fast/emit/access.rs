@@ -90,7 +90,7 @@ impl Emitter<'_> {
         let (least_page, most_page) = bounds(&base[1]);
         let has_switches_page = instruction.mode.can_cross_page()
             && (least_page..=most_page).contains(&(IO_START >> 8).into());
-        let period = self.polling_period(state, node);
+        let polling = self.polling_terms(state, node);
         let on_bus = |address: Bounded| {
             let is_device = address.least >= IO_START.into() && address.most < HIGH_START.into();
             Place::Bus(BusOperand {
@@ -99,7 +99,7 @@ impl Emitter<'_> {
                 base_page: has_switches_page.then_some(base[1]),
                 node,
                 instruction,
-                period,
+                polling,
             })
         };
         let place = if least == most {

@@ -11,7 +11,7 @@ use crate::cpu::IO_START;
 use crate::cpu::fast::calls::{Accessors, Call, ROW_SHIFT};
 use crate::cpu::fast::cell::Cell;
 use crate::cpu::fast::code::{Ending, Function, Hint, Operator, Relation, Value};
-use crate::cpu::fast::instruction::Instruction;
+use crate::cpu::fast::instruction::{Instruction, Op};
 use crate::cpu::fast::plan::{NodeId, Until, Wait};
 use crate::cpu::memory::Block;
 use crate::cpu::modes::Modes;
@@ -26,8 +26,8 @@ pub(super) struct BusOperand {
     pub base_page: Option<Byte>,
     pub node: NodeId,
     pub instruction: Instruction,
-    /// If it is read in a polling loop, the cycles of each pass.
-    pub period: Option<i64>,
+    /// If it is read in a polling loop, that loop's terms, as `Calls::poll` takes them.
+    pub polling: Option<i64>,
 }
 
 impl Emitter<'_> {
@@ -45,13 +45,14 @@ impl Emitter<'_> {
         self.ir.compare_values(offset, Relation::Below, size)
     }
 
-    /// The cycles of the polling loop that a node begins, if any, once all that loop is known to be there.
-    pub(super) fn polling_period(&mut self, state: &mut State, node: NodeId) -> Option<i64> {
+    /// The terms of the polling loop that a node begins, if any, once all that loop is known to be there.
+    pub(super) fn polling_terms(&mut self, state: &mut State, node: NodeId) -> Option<i64> {
         let graph = &self.plan.graph;
         let next = graph.polling_branch(node)?;
         self.verify_all(state, node, vec![next]);
         let branch = graph[next].instruction;
-        Some(graph[node].instruction.cycles() + branch.cycles() + branch.taken_cycles())
+        let period = graph[node].instruction.cycles() + branch.cycles() + branch.taken_cycles();
+        Some(period | i64::from(branch.op == Op::BMI) << 8)
     }
 
     pub(super) fn read_bus(&mut self, state: &mut State, operand: BusOperand) -> Byte {
@@ -72,7 +73,7 @@ impl Emitter<'_> {
                 emitter.load(address, 1)
             },
         );
-        if operand.period.is_none() {
+        if operand.polling.is_none() {
             return self.ir.values.host_byte(value);
         }
         let waited = self.ir.code.with_constant(Operator::ShiftRight, value, 8);
@@ -166,9 +167,9 @@ impl Emitter<'_> {
         written: Option<Byte>,
     ) -> Value {
         let calls = self.linkage.calls;
-        let (callee, last) = match (written, operand.period) {
+        let (callee, last) = match (written, operand.polling) {
             (Some(value), _) => (self.accessor(calls.write, operand), self.ir.number(&value)),
-            (_, Some(period)) => (self.callee(calls.poll), self.ir.code.constant(period)),
+            (_, Some(terms)) => (self.callee(calls.poll), self.ir.code.constant(terms)),
             _ => (self.accessor(calls.read, operand), self.ir.code.constant(0)),
         };
         self.call_with(callee, state, operand, (cycles_after, is_first), last)

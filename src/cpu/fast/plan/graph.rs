@@ -152,7 +152,7 @@ impl Graph {
         })
     }
 
-    /// If a node only reads a soft switch, and the next branches back to it until the top bit is set: that next.
+    /// If a node only reads a soft switch, and the next branches back to it until the top bit changes: that next.
     pub fn polling_branch(&self, node: NodeId) -> Option<NodeId> {
         let Node {
             instruction: read,
@@ -174,7 +174,7 @@ impl Graph {
         else {
             return None;
         };
-        let closes = branch.op == Op::BPL
+        let closes = matches!(branch.op, Op::BPL | Op::BMI)
             && branch.branch_target() == read.pc
             && branch.in_rom == read.in_rom;
         (read.reads_switch() && closes).then_some(next)
