@@ -13,6 +13,8 @@ const LONG_POLLS: u64 = 1_000_000;
 const LONG_CYCLES: u64 = 920_000_000;
 /// The part of the time so far for which the loop is examined. Each examination waits twice as long as the last.
 const EXAMINED: u64 = 200;
+/// In cycles. An examination goes an instruction at a time, and can't be interrupted.
+const MOST_EXAMINED: u64 = 200_000_000;
 /// Polls that are looked at from one cycle limit to the next. The rest go by at full speed.
 const SAMPLE: u64 = 256;
 
@@ -74,7 +76,8 @@ impl Polling {
         let (polls, cycles) = (self.estimate, now - self.first_cycle);
         if polls >> self.examinations >= LONG_POLLS && cycles >> self.examinations >= LONG_CYCLES {
             self.examinations += 1;
-            self.is_stalling = !exits::may_leave_loop(machine, cycles / EXAMINED);
+            self.is_stalling =
+                !exits::may_leave_loop(machine, MOST_EXAMINED.min(cycles / EXAMINED));
         }
         let (count, first, _) = self.sample;
         self.sample = (count + 1, if count == 0 { now } else { first }, now);
