@@ -3,9 +3,11 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::Once;
 use std::time::{Duration, Instant};
 
 use criterion::{Bencher, Criterion, SamplingMode};
+use itertools::Itertools;
 use xval::applesoft::Program;
 use xval::harness::{self, Batch, End};
 use xval::machine::{Config, Rom};
@@ -54,12 +56,19 @@ fn rounds_for(workload: &str, cycles: u64) -> u64 {
     cycles.div_ceil((run_in_library(workload, 4) - run_in_library(workload, 2)) / 2)
 }
 
-fn spawn(program: &Path, core: &str, rounds: u64) -> Child {
+fn command(program: &Path, core: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_xval"));
-    command.arg("run").arg(program).args(["--core", core]);
-    let mut child = command
+    command
+        .arg("run")
+        .arg(program)
+        .args(["--core", core])
+        .stdout(Stdio::null());
+    command
+}
+
+fn spawn(program: &Path, core: &str, rounds: u64) -> Child {
+    let mut child = command(program, core)
         .stdin(Stdio::piped())
-        .stdout(Stdio::null())
         .spawn()
         .unwrap();
     // A program that asks nothing may be gone already.
@@ -104,6 +113,34 @@ fn report(workload: &str, rounds: u64) {
     }
 }
 
+/// Prints how the cores compare on each program that is known to be awkward for translation.
+fn report_awkward() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/bench/awkward");
+    let Ok(entries) = folder.read_dir() else {
+        return println!("awkward programs: left out, since they need ../shared/bench/awkward");
+    };
+    let paths = entries.map(|entry| entry.unwrap().path());
+    for path in paths.filter(|path| !path.ends_with("README.md")).sorted() {
+        let start = |core| {
+            let mut command = command(&path, core);
+            command.args(["--max-cycles", "500000000", "--language-card"]);
+            command
+                .stdin(Stdio::null())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap()
+        };
+        let [fast, reference] =
+            ["fast", "reference"].map(|core| best_time(|| _ = start(core).wait()));
+        println!(
+            "{}: {:.2} times the reference core, in {:.0} MB",
+            path.file_name().unwrap().display(),
+            reference.div_duration_f64(fast),
+            peak_megabytes(start("fast")).unwrap_or(f64::NAN)
+        );
+    }
+}
+
 fn measure(bencher: &mut Bencher, program: &Path, rounds: u64) {
     bencher.iter_custom(|runs| (0..runs).map(|_| time(program, "fast", rounds)).sum());
 }
@@ -113,7 +150,11 @@ pub fn bench(criterion: &mut Criterion) {
     group
         .sampling_mode(SamplingMode::Flat)
         .warm_up_time(Duration::from_millis(100));
-    group.bench_function("one-line", |bencher| measure(bencher, &path("one-line"), 0));
+    let reported = Once::new();
+    group.bench_function("one-line", |bencher| {
+        reported.call_once(report_awkward);
+        measure(bencher, &path("one-line"), 0)
+    });
     for workload in WORKLOADS {
         // Criterion calls this many times, but only for the benchmarks that were asked for.
         let mut rounds = None;

@@ -95,11 +95,12 @@ impl<D: Devices> Unit<D> {
         let space = std::ptr::from_mut(space).expose_provenance() as u64;
         // SAFETY: whatever the 6502 program is, the function does only this:
         // - It loads and stores through `emit::address`, in the `Block` that `space` begins with, and loads
-        //   from `self.entries` and a static table. Each address is checked against its region as it is
+        //   from `self.entries` and static tables. Each address is checked against its region as it is
         //   emitted, given a bound on its variable part. Those bounds rest on `Values::width`, on whose
         //   word `emit::ir` leaves masks out, and on the tests in `emit::stack`. Debug builds, and so
         //   the fuzzer, trap where a bound is broken.
         // - It passes `space` to `Calls::to::<D>()`, which expects just that.
+        // - It jumps only within itself: by a table whose index it checks, or to where its own last call returns.
         unsafe { self.compiled.function()(space, (entry as u16).into()) }
     }
 }

@@ -57,6 +57,7 @@ fn basic_is_translated_and_its_arithmetic_optimised() {
         used.if_conversions,
         used.packed_loops,
         used.bus_accesses,
+        used.waiting_loops,
     ];
     assert!(!counts.contains(&0), "{used:?}");
 }
@@ -100,6 +101,28 @@ fn loops_at_devices_stay_in_translated_code() {
         let share = run(&mut machines, 500_000);
         assert!(share > 0.99, "{name}: {share}");
     }
+}
+
+#[test]
+fn waiting_loops_end_on_the_very_cycle() {
+    // Waits for a key, has the Monitor wait by its code, and sums two paddles.
+    let code = [
+        0xAD, 0x00, 0xC0, 0x10, 0xFB, 0x8D, 0x10, 0xC0, 0x20, 0xA8, 0xFC, 0xA2, 0x01, 0x20, 0x1E,
+        0xFB, 0x98, 0x65, 0x06, 0x85, 0x06, 0xCA, 0x10, 0xF5, 0x30, 0xE6,
+    ];
+    let mut machines = machines();
+    machines
+        .iter_mut()
+        .for_each(|machine| start(machine, &code));
+    for round in 0..=255 {
+        for machine in &mut machines {
+            machine.set_paddle(0, Some(round));
+            machine.set_paddle(1, (round % 5 > 0).then_some(!round));
+            machine.press_key(round % 128);
+        }
+        run(&mut machines, 170_000 + 37 * u64::from(round));
+    }
+    assert!(machines[1].translation_statistics().waiting_loops >= 3);
 }
 
 #[test]
