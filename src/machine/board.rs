@@ -147,7 +147,7 @@ impl Devices for Board {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn poll(&mut self, first: Access, period: u32, patience: u32) -> Option<(u8, u32)> {
         let card = self
             .disk_card

@@ -31,22 +31,22 @@ pub(super) struct Calls {
     pub write: Accessors,
     /// Reads for a loop that goes on while the top bit is as given, all at once if the device can. Takes, in
     /// its low two bytes, the cycles of a pass and that bit. Returns the byte and, above it, the cycles waited.
-    pub poll: Call,
+    pub poll: Accessors,
     /// Reads nothing. Takes, in its low three bytes, a number of passes, the cycles of each, and a top bit.
     /// Returns how many of them can be left out, since the budget has room and each would only find that bit.
     pub outlast: Call,
 }
 
 macro_rules! accessors {
-    ($writes:literal) => {
-        accessors!($writes, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+    ($in_row:ident, $writes:literal) => {
+        accessors!($in_row, $writes, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
     };
-    ($writes:literal, $($row:literal)*) => {
+    ($in_row:ident, $writes:literal, $($row:literal)*) => {
         Accessors {
             anywhere: anywhere::<D, $writes>,
             by_row: &const {
                 let mut rows = [anywhere::<D, $writes> as Call; ROWS];
-                $(rows[$row] = in_row::<D, $writes, $row>;)*
+                $(rows[$row] = $in_row::<D, $writes, $row>;)*
                 rows
             },
         }
@@ -57,9 +57,9 @@ impl Calls {
     /// They may be called only with the pointer that `Unit::<D>::run` passes.
     pub fn to<D: Devices>() -> Self {
         Self {
-            read: accessors!(false),
-            write: accessors!(true),
-            poll: poll::<D>,
+            read: accessors!(in_row, false),
+            write: accessors!(in_row, true),
+            poll: accessors!(poll, false),
             outlast: outlast::<D>,
         }
     }
@@ -111,6 +111,12 @@ unsafe extern "C" fn anywhere<D: Devices, const WRITES: bool>(
     unsafe { within(space, left, work) }
 }
 
+/// The address if it is in that row, in a form from which the compiler can tell the row.
+#[inline(always)]
+fn switch_in(row: u16, address: u64) -> u16 {
+    IO_START | row << ROW_SHIFT | address as u16 & ((1 << ROW_SHIFT) - 1)
+}
+
 unsafe extern "C" fn in_row<D: Devices, const WRITES: bool, const ROW: u16>(
     space: u64,
     address: u64,
@@ -118,7 +124,7 @@ unsafe extern "C" fn in_row<D: Devices, const WRITES: bool, const ROW: u16>(
     dummy: u64,
     value: u64,
 ) -> u64 {
-    let switch = IO_START | ROW << ROW_SHIFT | address as u16 & ((1 << ROW_SHIFT) - 1);
+    let switch = switch_in(ROW, address);
     let work = |space: &mut AddressSpace<D>, cycle| {
         if dummy != address {
             space.read_upper(switch, cycle - 1);
@@ -139,51 +145,39 @@ unsafe extern "C" fn in_row<D: Devices, const WRITES: bool, const ROW: u16>(
     }
 }
 
-unsafe extern "C" fn poll<D: Devices>(
+unsafe extern "C" fn poll<D: Devices, const WRITES: bool, const ROW: u16>(
     space: u64,
     address: u64,
     left: i64,
     dummy: u64,
     terms: u64,
 ) -> u64 {
-    const UNANSWERED: u64 = u64::MAX;
+    let (switch, [period, top_bit, ..]) = (switch_in(ROW, address), terms.to_le_bytes());
     let work = |space: &mut AddressSpace<D>, cycle| {
-        let (address, patience) = (address as u16, left.try_into().unwrap_or(u32::MAX));
-        let answer = space
-            .devices
-            .poll(Access { address, cycle }, terms as u32, patience);
-        answer.map_or(UNANSWERED, |(byte, waited)| {
-            u64::from(waited) << 8 | u64::from(byte)
-        })
+        let first = Access {
+            address: switch,
+            cycle,
+        };
+        let answer = |byte: u8, waited: u32| u64::from(waited) << 8 | u64::from(byte);
+        if top_bit == 0
+            && let Some((byte, waited)) = space.devices.poll(first, period.into(), patience(left))
+        {
+            return answer(byte, waited);
+        }
+        let waited =
+            steady_passes(&space.devices, first, left, period, top_bit) * u32::from(period);
+        answer(space.read_upper(switch, cycle + u64::from(waited)), waited)
     };
     // SAFETY: as for any `Call`.
     unsafe {
-        match (dummy == address && left > 0 && terms < 0x100).then(|| within(space, left, work)) {
-            None | Some(UNANSWERED) => read_after_steady::<D>(space, address, left, dummy, terms),
-            Some(answer) => answer,
+        if dummy == address && address as u16 == switch {
+            within(space, left, work)
+        } else {
+            anywhere::<D, WRITES>(space, address, left, dummy, 0)
         }
     }
 }
 
-/// As `poll`, for a device that doesn't answer the loop itself.
-#[inline(never)]
-unsafe extern "C" fn read_after_steady<D: Devices>(
-    space: u64,
-    address: u64,
-    left: i64,
-    dummy: u64,
-    terms: u64,
-) -> u64 {
-    let row = usize::from(address as u16 >> ROW_SHIFT) % ROWS;
-    // SAFETY: as for any `Call`.
-    unsafe {
-        let waited = outlast::<D>(space, address, left, dummy, terms << 8 | 0xFF) * (terms & 0xFF);
-        let read = Calls::to::<D>().read.by_row[row];
-        waited << 8 | read(space, address, left - waited.cast_signed(), dummy, 0)
-    }
-}
-
-#[inline(always)]
 unsafe extern "C" fn outlast<D: Devices>(
     space: u64,
     address: u64,
@@ -197,19 +191,28 @@ unsafe extern "C" fn outlast<D: Devices>(
             address: address as u16,
             cycle,
         };
-        let steady = space
-            .devices
-            .steady(first, top_bit != 0)
-            .min(left.clamp(0, u32::MAX.into()) as u32);
-        match u32::from(period) {
-            period if steady < period => 0,
-            period => (steady / period).min(passes.into()).into(),
-        }
+        let steady = steady_passes(&space.devices, first, left, period, top_bit);
+        steady.min(passes.into()).into()
     };
     // SAFETY: as for any `Call`.
     if dummy == address {
         unsafe { within(space, left, work) }
     } else {
         0
+    }
+}
+
+/// How long a call may wait.
+#[inline(always)]
+fn patience(left: i64) -> u32 {
+    left.clamp(0, u32::MAX.into()) as u32
+}
+
+/// The passes of a loop, within the budget, whose reads would only find the top bit as given.
+#[inline(always)]
+fn steady_passes(devices: &impl Devices, first: Access, left: i64, period: u8, top_bit: u8) -> u32 {
+    match devices.steady(first, top_bit != 0) {
+        0 => 0,
+        cycles => cycles.min(patience(left)) / u32::from(period),
     }
 }

@@ -153,7 +153,7 @@ impl fmt::Display for End {
             Cause::ReplyTooLong => write!(
                 f,
                 "a line of input is over the {} characters that INPUT takes{in_line}",
- Line::MAX_TYPED
+                Line::MAX_TYPED
             ),
             Cause::Untypable(character) => write!(
                 f,
@@ -168,16 +168,24 @@ impl fmt::Display for End {
                 f,
                 "the program uses the card in slot {slot}{in_line}, and there is none"
             ),
-            Cause::NoDos(command) => write!(f, "the program gives the DOS command {command}{in_line}, and there is no DOS"),
+            Cause::NoDos(command) => write!(
+                f,
+                "the program gives the DOS command {command}{in_line}, and there is no DOS"
+            ),
             Cause::NoTape => write!(
                 f,
                 "the program waits for a cassette{in_line}, and there is none"
             ),
-            Cause::NoRecorder => write!(f, "the program saves to a cassette{in_line}, and there is none"),
+            Cause::NoRecorder => write!(
+                f,
+                "the program saves to a cassette{in_line}, and there is none"
+            ),
             Cause::NoBootSector => f.write_str(
                 "the disk does not boot: it has no readable boot sector in the 16-sector format",
             ),
-            Cause::ThirteenSectors => f.write_str("the disk does not boot: it is a 13-sector disk, and the controller reads 16-sector ones"),
+            Cause::ThirteenSectors => f.write_str(
+                "the disk does not boot: it is a 13-sector disk, and the controller reads 16-sector ones",
+            ),
             Cause::CycleLimit => write!(f, "the program reached the cycle limit{in_line}"),
             Cause::Jammed(address) => write!(
                 f,

@@ -58,7 +58,6 @@ impl<'a, H: Host> Run<'a, H> {
             typist: Typist::new(),
             interrupted: false,
             in_session: false,
-
             reply_is_shown: false,
             skips_return: false,
         }

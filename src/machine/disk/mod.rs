@@ -147,6 +147,7 @@ impl DiskCard {
             return Some((last.value(), 0));
         }
         // Dividing takes longer than all the rest, unless it is by a constant.
+        #[expect(clippy::manual_div_ceil, reason = "`div_ceil` finds the remainder too")]
         let waited = match period {
             USUAL_PERIOD => (to_go + 8 * USUAL_PERIOD - 1) / (8 * USUAL_PERIOD) * USUAL_PERIOD,
             _ => to_go.div_ceil(8 * period) * period,

@@ -169,7 +169,10 @@ impl Emitter<'_> {
         let calls = self.linkage.calls;
         let (callee, last) = match (written, operand.polling) {
             (Some(value), _) => (self.accessor(calls.write, operand), self.ir.number(&value)),
-            (_, Some(terms)) => (self.callee(calls.poll), self.ir.code.constant(terms)),
+            (_, Some(terms)) => (
+                self.accessor(calls.poll, operand),
+                self.ir.code.constant(terms),
+            ),
             _ => (self.accessor(calls.read, operand), self.ir.code.constant(0)),
         };
         self.call_with(callee, state, operand, (cycles_after, is_first), last)
