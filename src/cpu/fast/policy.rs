@@ -10,7 +10,7 @@ use super::selection::{self, CROSSING_COST, Selection};
 
 const CYCLES_PER_INSTRUCTION: f64 = BURST_CYCLES as f64 / BURST as f64;
 /// A translation is made once this share of its cost has been lost for want of it.
-const EAGERNESS: f64 = 0.15;
+const EAGERNESS: f64 = 0.08;
 /// Nothing is translated for a run of fewer cycles than this, which is over in a millisecond or two.
 const LEAST_PAST: f64 = 2e6;
 /// A program is expected to run for at least this many more cycles, or this many times as long again.
@@ -27,7 +27,7 @@ const SHARE_OF_INTERPRETED: f64 = 0.1;
 const STRIDE_STEP: f64 = 12_000.0;
 const MAX_STRIDE: f64 = 256.0;
 /// A burst with this many new sites is followed up, so that long code is seen without gaps.
-const FRESH_TO_EXPLORE: usize = 32;
+const FRESH_TO_EXPLORE: usize = 2;
 /// A survey traces this many instructions for each that it expects to find, over this share of the past.
 const SURVEY_DEPTH: f64 = 60.0;
 const SURVEY_SPAN: f64 = 0.05;

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::Emitter;
 use super::address::Bounded;
 use super::bits;
+use super::joins::RESIDENT_WORDS;
 use super::state::State;
 use crate::cpu::IO_START;
 use crate::cpu::fast::cell::{BUDGET_HOME, Cell, PC_HOME, STACK_POINTER_HOME};
@@ -108,10 +109,7 @@ impl Emitter<'_> {
         self.ir.begin(gate);
         let mut spare_lanes = (0..LANES).rev();
         let leading = [(); N].map(|()| self.ir.code.add_parameter(gate, spare_lanes.next()));
-        (
-            leading,
-            self.arrival(gate, &Cell::RESIDENT.map(|cell| vec![cell]), |_| true),
-        )
+        (leading, self.arrival(gate, RESIDENT_WORDS, |_| true))
     }
 
     /// A refused mode or an overdrawn budget leaves a number that is no entry's.

@@ -1,15 +1,19 @@
 //! Where paths meet: which cells each passes on in host registers, and how they are packed.
 
 use itertools::Itertools;
+use smallvec::{SmallVec, smallvec};
 
 use super::Emitter;
 use super::bits;
 use super::state::{Held, State};
 use super::values::Source;
 use crate::cpu::fast::cell::Cell;
-use crate::cpu::fast::code::{Block, Hint};
+use crate::cpu::fast::code::{Block, Hint, LANES};
 use crate::cpu::fast::plan::{Loop, NodeId};
 use crate::cpu::modes::Modes;
+
+/// Each resident cell, in a host register of its own.
+pub(super) const RESIDENT_WORDS: &[[Cell; 1]] = Cell::RESIDENT.as_chunks().0;
 
 #[derive(Clone, Copy)]
 pub(super) struct JoinBlock {
@@ -24,18 +28,15 @@ impl<'a> Emitter<'a> {
     }
 
     /// The cells in each host register at a join block, besides the stack pointer and the budget.
-    fn words(&self, node: NodeId) -> Vec<Vec<Cell>> {
-        let mut words = self
+    fn words(&self, node: NodeId) -> SmallVec<[&'a [Cell]; LANES]> {
+        let packed = self
             .packing_loop(node)
-            .map_or(Vec::new(), |packed| packed.words.clone());
-        let alone = Cell::RESIDENT
-            .into_iter()
-            .filter(|&cell| self.plan.live[node].contains(cell));
-        let alone = alone
-            .filter(|cell| !words.iter().flatten().contains(cell))
-            .collect_vec();
-        words.extend(alone.into_iter().map(|cell| vec![cell]));
-        words
+            .map_or(&[][..], |packed| &packed.words);
+        let alone = RESIDENT_WORDS.iter().filter(|[cell]| {
+            self.plan.live[node].contains(*cell) && !packed.iter().flatten().contains(cell)
+        });
+        let packed = packed.iter().map(Vec::as_slice);
+        packed.chain(alone.map(|word| &word[..])).collect()
     }
 
     pub(super) fn jump_to_join(&mut self, state: State, node: NodeId) {
@@ -61,12 +62,14 @@ impl<'a> Emitter<'a> {
         };
         self.flush_shared(&mut state, node);
         self.rebase_budget(&mut state, join.spent);
-        let mut arguments = vec![self.stack_pointer(&state.stack), state.budget];
+        let mut arguments: SmallVec<[_; LANES]> =
+            smallvec![self.stack_pointer(&state.stack), state.budget];
+        let mut bits = SmallVec::<[_; 64]>::new();
         for word in words {
-            let bits = word
-                .into_iter()
-                .flat_map(|cell| self.cell(&mut state, cell).into_iter().take(cell.width()))
-                .collect_vec();
+            bits.clear();
+            for &cell in word {
+                bits.extend_from_slice(&self.cell(&mut state, cell)[..cell.width()]);
+            }
             arguments.push(self.ir.number(&bits));
         }
         self.ir.code.jump(join.block, &arguments, hint);
@@ -76,14 +79,14 @@ impl<'a> Emitter<'a> {
     pub(super) fn arrival(
         &mut self,
         block: Block,
-        words: &[Vec<Cell>],
+        words: &[impl AsRef<[Cell]>],
         is_dirty: impl Fn(Cell) -> bool,
     ) -> State {
         let [stack_pointer, budget] =
             [1, 0].map(|lane| self.ir.code.add_parameter(block, Some(lane)));
         let mut state = State::new(stack_pointer, budget, 0, Modes::NONE);
         let mut other_lanes = 2 + Cell::RESIDENT.len()..;
-        for word in words {
+        for word in words.iter().map(AsRef::as_ref) {
             let own = Cell::RESIDENT.iter().position(|&cell| *word == [cell]);
             let value = self.ir.code.add_parameter(
                 block,
@@ -105,7 +108,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// Makes a join block's block, and queues its code.
-    fn open_join(&mut self, node: NodeId, words: &[Vec<Cell>], spent: i64) -> JoinBlock {
+    fn open_join(&mut self, node: NodeId, words: &[&[Cell]], spent: i64) -> JoinBlock {
         let (block, packed) = (self.ir.code.new_block(), self.packing_loop(node));
         let mut state = self.arrival(block, words, |cell| stays_held(packed, cell));
         (state.spent, state.modes) = (spent, self.plan.graph.accepted_modes(node));

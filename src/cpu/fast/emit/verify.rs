@@ -33,7 +33,11 @@ impl Emitter<'_> {
     /// If a loop in RAM begins at `head` and can't change code, its nodes: they need checking only on the way in.
     pub(super) fn unchanging_loop(&self, head: NodeId) -> Vec<NodeId> {
         let graph = &self.plan.graph;
-        if graph[head].instruction.in_rom || graph[head].variant.is_some() {
+        // Every loop looks at the budget where it begins.
+        if graph[head].instruction.in_rom
+            || graph[head].variant.is_some()
+            || !self.plan.checks_budget[head]
+        {
             return Vec::new();
         }
         let mut run = self.checked_together(head);
