@@ -96,6 +96,13 @@ impl<D: Devices> Cpu<D> {
         pause
     }
 
+    /// Says that the next `cycles` go on code that runs only once, so that no time is spent tracing it.
+    pub(crate) fn expect_cold(&mut self, cycles: u64) {
+        if let Some(fast) = &mut self.fast {
+            fast.expect_cold(cycles);
+        }
+    }
+
     /// Translates all the code that the fast core has seen run, hot or not. It translates what is hot
     /// unasked; tests and benchmarks use this to know that it has.
     pub fn translate_now(&mut self) {

@@ -18,6 +18,8 @@ use crate::disk::Disk;
 
 /// The Monitor routine through which every Apple II+ ROM waits for a key.
 pub const KEYIN: u16 = 0xFD1B;
+/// A fifth of a second from power-on, in which a ROM starts up and a tiny program ends.
+const START_UP_CYCLES: u64 = 200_000;
 
 /// How a machine is built. The default is the paper's: 48K and no cards.
 #[derive(Clone, Copy, Debug, Default)]
@@ -96,6 +98,7 @@ impl Machine {
         board.connect(memory);
         cpu.set_trap(KEYIN, true);
         cpu.reset();
+        cpu.expect_cold(START_UP_CYCLES);
         Self {
             cpu,
             stops: BTreeSet::new(),

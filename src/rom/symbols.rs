@@ -15,18 +15,24 @@ pub struct Symbol {
     pub is_label: bool,
 }
 
-static SYMBOLS: LazyLock<Vec<Symbol>> = LazyLock::new(|| {
-    let symbol = |[value, kind, name]: [&'static str; 3]| Symbol {
+fn unsorted() -> impl Iterator<Item = Symbol> {
+    rows(built!(include_str, "system-symbols.tsv")).map(|[value, kind, name]| Symbol {
         name,
         value: number(value),
         is_label: kind == "label",
-    };
-    let mut symbols: Vec<_> = rows(built!(include_str, "system-symbols.tsv"))
-        .map(symbol)
-        .collect();
+    })
+}
+
+static SYMBOLS: LazyLock<Vec<Symbol>> = LazyLock::new(|| {
+    let mut symbols: Vec<_> = unsorted().collect();
     symbols.sort_by_key(|symbol| (symbol.value, symbol.name.contains('.'), !symbol.is_label));
     symbols
 });
+
+/// As [`address_of`] for an exact name. Every run wants one, and sorting them all takes as long as a boot.
+pub(crate) fn find_once(name: &str) -> Option<u16> {
+    Some(unsorted().find(|symbol| symbol.name == name)?.value)
+}
 
 /// Every symbol, in order of value.
 pub fn symbols() -> &'static [Symbol] {

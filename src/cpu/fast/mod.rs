@@ -120,6 +120,10 @@ impl<D: Devices> FastCore<D> {
         }
     }
 
+    pub fn expect_cold(&mut self, cycles: u64) {
+        self.sampler.rest(cycles);
+    }
+
     /// Translates everything that has been seen to run.
     pub fn translate_now(&mut self, stops: &Stops) {
         self.report(stops);

@@ -86,6 +86,11 @@ impl Sampler {
         self.sampling.is_survey && self.gap == 0
     }
 
+    /// Puts off the next burst.
+    pub fn rest(&mut self, cycles: u64) {
+        self.gap = cycles;
+    }
+
     /// How long translated code may run.
     #[inline]
     pub fn cycles_to_report(&self) -> u64 {
