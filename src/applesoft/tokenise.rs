@@ -76,7 +76,8 @@ fn skip_spaces(text: &[u8], at: usize) -> usize {
 
 /// The first keyword that is spelt from `start` on, spaces aside, and the index after it.
 fn keyword_at(text: &[u8], start: usize) -> Option<(u8, usize)> {
-    token::all().find_map(|(byte, keyword)| {
+    let mut likely = token::all().filter(|(_, keyword)| keyword.as_bytes()[0] == text[start]);
+    likely.find_map(|(byte, keyword)| {
         let end = keyword.bytes().try_fold(start, |at, letter| {
             let at = skip_spaces(text, at);
             (text.get(at) == Some(&letter)).then_some(at + 1)

@@ -284,48 +284,53 @@ impl Debugger {
                 until.min(self.history.next_checkpoint())
             };
             let seen = self.now.run_until(limit.max(cycle + 1));
-            let mut event = None;
-            if self.machine().cycles() != cycle {
-                if self.machine().cycles() >= self.history.next_checkpoint() {
-                    self.history.checkpoint(&self.now);
-                }
-                event = self.examine(
-                    seen.as_ref(),
-                    at_instructions.then_some(address),
-                    was_running,
-                );
+            let has_moved = self.machine().cycles() != cycle;
+            if has_moved && self.machine().cycles() >= self.history.next_checkpoint() {
+                self.history.checkpoint(&self.now);
             }
-            match &seen {
-                Some(harness::Event::Stuck(end)) => {
-                    let is_jam = matches!(end.cause(), Some(Cause::Jammed(_)));
-                    self.level = if is_jam {
-                        Level::Instruction
-                    } else {
-                        self.level
-                    };
-                    self.end = Some(end.clone());
-                    event = Some(if is_jam {
-                        Event::Jammed
-                    } else {
-                        Event::Stuck(end.clone())
-                    });
-                }
-                Some(harness::Event::Wants(request))
-                    if (*request != Request::Poll || self.now.follower.is_stalling())
-                        && !matches!(self.goal(), Goal::Step(Level::Instruction, _)) =>
-                {
-                    self.now.follower.note_keys();
-                    self.was_waiting = event.is_none();
-                    event = event.or(Some(Event::WaitingForKey));
-                }
-                _ => {}
-            }
+            let previous = at_instructions.then_some(address);
+            // Statements come by the million, so no event is moved unless there is one.
+            let event = if has_moved
+                && let Some(found) = self.examine(seen.as_ref(), previous, was_running)
+            {
+                self.hindrance(seen.as_ref(), Some(found))
+            } else if matches!(
+                seen,
+                Some(harness::Event::Stuck(_) | harness::Event::Wants(_))
+            ) {
+                self.hindrance(seen.as_ref(), None)
+            } else {
+                continue;
+            };
             if event.is_some() {
                 self.starting = false;
                 return event;
             }
         }
         None
+    }
+
+    /// What to report, given what has been `found`, if the machine is stuck or wants a key.
+    fn hindrance(&mut self, seen: Option<&harness::Event>, found: Option<Event>) -> Option<Event> {
+        match seen {
+            Some(harness::Event::Stuck(end)) => {
+                self.end = Some(end.clone());
+                if matches!(end.cause(), Some(Cause::Jammed(_))) {
+                    self.level = Level::Instruction;
+                    return Some(Event::Jammed);
+                }
+                Some(Event::Stuck(end.clone()))
+            }
+            Some(harness::Event::Wants(request))
+                if (*request != Request::Poll || self.now.follower.is_stalling())
+                    && !matches!(self.goal(), Goal::Step(Level::Instruction, _)) =>
+            {
+                self.now.follower.note_keys();
+                self.was_waiting = found.is_none();
+                found.or(Some(Event::WaitingForKey))
+            }
+            _ => found,
+        }
     }
 
     /// Looks at the place that the machine has just reached. `previous` is the address that it ran
@@ -360,8 +365,7 @@ impl Debugger {
             Some(Prompt(end)) if was_running || *end != End::Finished => {
                 let in_program = was_running && address::current_line(machine.memory()).is_some();
                 let has_typed_line = self.runs_typed_line && machine.keys_pending() > 0;
-                ended =
-                    (!has_typed_line).then_some(Event::Prompt(phase.ending.filter(|_| in_program)));
+                ended = (!has_typed_line).then_some(phase.ending.filter(|_| in_program));
                 (boundary, self.end) = (Some(Boundary::Prompt), Some(end.clone()));
             }
             _ => {}
@@ -415,7 +419,9 @@ impl Debugger {
             self.level = level?;
             return Some(Event::Arrived);
         }
-        ended.inspect(|_| self.level = Level::Statement)
+        let ending = ended?;
+        self.level = Level::Statement;
+        Some(Event::Prompt(ending))
     }
 
     /// Goes `count` steps back, or as far as is known.

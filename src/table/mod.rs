@@ -205,6 +205,10 @@ pub fn headings(bytes: &[u8], options: &Options) -> Result<Headings, Error> {
 
 /// A cell without the spaces around it, or the quotes that a space after the separator leaves on it.
 fn tidy(cell: &str) -> &str {
+    let is_plain = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
+    if is_plain(cell.as_bytes().first()) && is_plain(cell.as_bytes().last()) {
+        return cell;
+    }
     let cell = cell.trim();
     cell.strip_prefix('"')
         .and_then(|rest| rest.strip_suffix('"'))

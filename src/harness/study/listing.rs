@@ -1,5 +1,7 @@
 //! The studies' BASIC programs.
 
+use std::sync::LazyLock;
+
 use crate::applesoft::Program;
 use crate::stats::Model;
 
@@ -38,7 +40,10 @@ impl Listing {
 
     /// Whether it is other than the built-in listing of its name, which is the one that a twin describes.
     pub fn is_edited(&self) -> bool {
-        let [linear, threshold] = Model::BOTH.map(Listing::replay);
-        ![linear, threshold, Listing::selection()].contains(self)
+        static BUILT_IN: LazyLock<[Listing; 3]> = LazyLock::new(|| {
+            let [linear, threshold] = Model::BOTH.map(Listing::replay);
+            [linear, threshold, Listing::selection()]
+        });
+        !BUILT_IN.contains(self)
     }
 }

@@ -351,8 +351,8 @@ impl<'a> FileReader<'a> {
                 });
             }
         }
-        (self.kind.angle_bits, self.kind.doubts) = (
-            degrees.to_bits(),
+        (self.kind.angle_bytes, self.kind.doubts) = (
+            degrees.to_le_bytes(),
             [angle_doubt.filter(|_| !self.is_in_radians), time_doubt],
         );
         let (subject, kind) = (self.all.subjects.number(name)?, self.number_of_kind(row)?);

@@ -141,7 +141,7 @@ impl Gathered {
         }
         let sets = raw.iter().map(|kind| kind.set).collect();
         let kind = |raw: RawKind| Kind {
-            angle: settled(&raw, 0, f64::from_bits(raw.angle_bits)) + 0.0,
+            angle: settled(&raw, 0, f64::from_le_bytes(raw.angle_bytes)) + 0.0,
             set: None,
             condition: raw.condition,
             labels: raw.labels,

@@ -46,7 +46,8 @@ const REASONS: [&str; 8] = [
 /// A kind of trial as it is first read, when what `1,034` means may still be in doubt.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 struct RawKind {
-    angle_bits: u64,
+    /// As one number, round angles would hash alike: they differ only in their highest bits.
+    angle_bytes: [u8; 8],
     /// The marks in the angle and in the time that may group thousands.
     doubts: [Option<DecimalMark>; 2],
     /// The filter keeps the row only if this mark does, or does not.
