@@ -152,6 +152,7 @@ impl DiskCard {
             USUAL_PERIOD => (to_go + 8 * USUAL_PERIOD - 1) / (8 * USUAL_PERIOD) * USUAL_PERIOD,
             _ => to_go.div_ceil(8 * period) * period,
         };
+        let patience = patience.min(SURELY_TURNING as u32);
         (waited <= patience && 8 * waited - to_go < HELD_BITS * bit_time).then(|| {
             self.forecast.advance();
             (next.value(), waited)
@@ -190,6 +191,10 @@ impl DiskCard {
 
     #[inline(always)]
     fn latch_at(&mut self, cycle: u64) -> Latch {
+        // While the motor is stopped, catching up moves `last_bit` on with the clock.
+        if self.time(cycle) < self.last_bit {
+            return self.latch;
+        }
         let (last, next, to_go) = self.foresee(cycle);
         last.towards(next, to_go.div_ceil(self.forecast.bit_time))
     }
@@ -202,7 +207,8 @@ impl DiskCard {
             self.renew_forecast(time);
         }
         let (last, next) = self.forecast.advance_to(time);
-        (last, next.latch, ((next.time - time) as u16).into())
+        let to_go = u16::try_from(next.time - time).unwrap_or(u16::MAX);
+        (last, next.latch, to_go.into())
     }
 
     #[cold]

@@ -90,3 +90,29 @@ fn awaiting_a_nibble_is_looking_until_there_is_one() {
         assert!(answered.iter().all(|&count| count > 2000), "{answered:?}");
     }
 }
+
+#[test]
+fn no_nibble_comes_while_a_damaged_state_has_the_last_bit_in_the_future() {
+    for mut card in cards(&mut Xoshiro256PlusPlus::seed_from_u64(3)) {
+        card.last_bit = 1 << 40;
+        for cycle in (0..100_000).step_by(7) {
+            assert_eq!(card.await_nibble(cycle, 7, u32::MAX), None);
+        }
+    }
+}
+
+#[test]
+fn a_stopped_motor_freezes_the_latch_whatever_is_switched() {
+    for turning in cards(&mut Xoshiro256PlusPlus::seed_from_u64(4)) {
+        for stop in 1000..1100 {
+            let mut card = DiskCard {
+                turns_until: stop,
+                ..turning.clone()
+            };
+            let frozen = touch(&mut card, SHIFT, stop);
+            for (step, address) in (1..).zip([SHIFT, 0xE, SHIFT, 0x0, SHIFT, 0xA, 0x9]) {
+                assert_eq!(touch(&mut card, address, stop + step * step), frozen);
+            }
+        }
+    }
+}
