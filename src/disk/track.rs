@@ -105,14 +105,15 @@ impl Track {
     #[inline(always)]
     pub fn bits_around(&self, position: usize, before: usize) -> u64 {
         let whole_bytes = &self.0.bytes[..self.length() / 8];
-        bits_at(whole_bytes, position.wrapping_sub(before)).unwrap_or_else(|| {
-            self.bits_across_end(position % self.length() + before * (self.length() - 1))
-        })
+        bits_at(whole_bytes, position.wrapping_sub(before))
+            .unwrap_or_else(|| self.bits_across_end(position, before))
     }
 
     #[cold]
-    fn bits_across_end(&self, position: usize) -> u64 {
-        let places = (0..self.length()).cycle().skip(position % self.length());
+    fn bits_across_end(&self, position: usize, before: usize) -> u64 {
+        let length = self.length();
+        let start = position % length + length - before % length;
+        let places = (0..length).cycle().skip(start);
         places
             .take(64)
             .fold(0, |bits, place| bits << 1 | u64::from(self.bit(place)))

@@ -41,6 +41,7 @@ const fn place(line: u16, position: u16) -> u16 {
         }
 }
 
+/// The switches are borrowed, since copying all four just after a store to one stalls the host.
 #[inline]
 pub(super) fn fetched_address(cycle: u64, switches: &VideoSwitches) -> u16 {
     let place = PLACES[(cycle % CYCLES_PER_FRAME) as usize];

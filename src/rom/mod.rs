@@ -15,7 +15,6 @@ mod symbols;
 
 pub use entry_points::{EntryPoint, entry_points, is_entry_point};
 pub use listing::{Line, line_at, listing};
-pub(crate) use symbols::find_once;
 pub use symbols::{Symbol, address_of, name_at, symbols};
 
 use crate::cpu::HIGH_SIZE;

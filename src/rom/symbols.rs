@@ -29,11 +29,6 @@ static SYMBOLS: LazyLock<Vec<Symbol>> = LazyLock::new(|| {
     symbols
 });
 
-/// As [`address_of`] for an exact name. Every run wants one, and sorting them all takes as long as a boot.
-pub(crate) fn find_once(name: &str) -> Option<u16> {
-    Some(unsorted().find(|symbol| symbol.name == name)?.value)
-}
-
 /// Every symbol, in order of value.
 pub fn symbols() -> &'static [Symbol] {
     &SYMBOLS
@@ -41,12 +36,12 @@ pub fn symbols() -> &'static [Symbol] {
 
 /// The value of `name`, in any letter case unless one matches exactly.
 pub fn address_of(name: &str) -> Option<u16> {
-    let exact = SYMBOLS.iter().find(|symbol| symbol.name == name);
+    // Every run asks for an exact name, and sorting them all takes as long as a boot.
+    let exact = unsorted().find(|symbol| symbol.name == name);
     exact
         .or_else(|| {
-            SYMBOLS
-                .iter()
-                .find(|symbol| symbol.name.eq_ignore_ascii_case(name))
+            let mut symbols = SYMBOLS.iter().copied();
+            symbols.find(|symbol| symbol.name.eq_ignore_ascii_case(name))
         })
         .map(|symbol| symbol.value)
 }

@@ -12,7 +12,7 @@ use crate::rom;
 const TARGET: u16 = 0x50;
 
 /// The instruction with which CALL leaves.
-static CALL_JUMP: LazyLock<Option<u16>> = LazyLock::new(|| rom::find_once("call_address"));
+static CALL_JUMP: LazyLock<Option<u16>> = LazyLock::new(|| rom::address_of("call_address"));
 
 fn is_stray(address: u16) -> bool {
     !rom::is_entry_point(address)
